@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: build test lint verify bench limits seeds pairs figures compare picture diagrams ocr mutate rehearse windows
+.PHONY: build test test-slow lint verify bench limits seeds pairs figures compare picture diagrams ocr mutate rehearse windows
 
 build: $(READY)
 	@$(BIN)/coursepack build
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+
+test-slow: $(READY)
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check .
