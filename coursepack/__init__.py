@@ -1,3 +1,3 @@
 """The staff's command line: build, generate and grade a course."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

@@ -4,7 +4,6 @@ import argparse
 import importlib
 import io
 import os
-import signal
 import sys
 import traceback
 from pathlib import Path
@@ -13,11 +12,11 @@ from typing import NoReturn
 from coursepack import __version__
 from coursepack.course import Course, find_course
 from coursepack.errors import CourseError
-from coursepack.release import BUNDLED
+from coursepack.system.release import BUNDLED
+from coursepack.system.signals import signals_interrupt
 
 ASSIGNMENT = "its name in course.yml, such as rotla"
 RUN_CHECKS = ("grade", "verify")  # the other commands take any assignment
-CLEAR_UP = ("build", "serve", "init", "upgrade")  # when told to end, as they do on Ctrl-C
 
 
 class Parser(argparse.ArgumentParser):
@@ -157,11 +156,10 @@ def _finish_stdout() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+@signals_interrupt()
 def main(argv: list[str] | None = None) -> int:
     _prepare_stdout()
     args = make_parser().parse_args(argv)
-    if args.command in CLEAR_UP:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         course = find_course(Path.cwd(), untrusted=getattr(args, "submission", None))
         # The grader of a folder that needs an upgrade may not fit this package.

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coursepack.errors import CourseError
-from coursepack.release import BUNDLED, PACKAGE, require_current
+from coursepack.system.release import BUNDLED, PACKAGE, require_current
 
 if TYPE_CHECKING:
-    from coursepack.config import Config
+    from coursepack.config.schema import Config
 
 
 @dataclass
@@ -23,7 +23,9 @@ class Course:
 
     @cached_property
     def config(self) -> Config:
-        from coursepack.config import load_config  # needs the autograder that `activate` picks
+        from coursepack.config.schema import (
+            load_config,  # needs the autograder that `activate` picks
+        )
 
         return load_config(self.root / "course.yml")
 

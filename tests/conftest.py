@@ -12,8 +12,8 @@ from autograder.assignments import ASSIGNMENTS
 from autograder.grading import grade
 from autograder.report.results_json import to_results
 from coursepack.course import Course
-from coursepack.settings import make_settings
-from coursepack.verification import copy_with_edits
+from coursepack.generate.settings import make_settings
+from coursepack.verification.specimens import copy_with_edits
 
 ROOT = Path(__file__).parent.parent
 

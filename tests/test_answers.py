@@ -12,9 +12,9 @@ from typing import NamedTuple
 import pytest
 from pypdf import PdfReader
 
-from coursepack import plantuml
 from coursepack.course import Course
 from coursepack.errors import CourseError
+from coursepack.generate import plantuml
 from coursepack.generate.answers import PAGE, answers_pdf
 from coursepack.generate.answers_markup import fence_language, fence_options, parse
 

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from coursepack.cli import main
-from coursepack.generate.zips import source_files
+from coursepack.system.files import read_files
 
 COMMANDS = ["build", "serve", "regen", "grade", "referee", "verify", "batch", "gradebook", "init"]
 COMMANDS += ["upgrade"]
@@ -103,7 +103,7 @@ def test_the_wheel_holds_one_package_and_works_outside_the_checkout(shipped, tmp
     assert installed("grade", "guessing_game", shipped.reference("guessing_game")) == 0
     assert installed("regen") == 2  # which would write into the package
     assert installed("init", "term") == 0
-    assert source_files(tmp_path / "term") == source_files(course_copy)
+    assert read_files(tmp_path / "term") == read_files(course_copy)
 
 
 def test_a_typo_in_the_courses_grader_gets_one_line(coursepack, course_copy):

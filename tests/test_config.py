@@ -2,10 +2,10 @@
 
 import pytest
 
-from coursepack.config import load_config
+from coursepack.config.schema import load_config
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.term import course_warnings
+from coursepack.site.warnings import course_warnings
 
 
 @pytest.fixture

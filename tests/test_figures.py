@@ -11,7 +11,7 @@ import yaml
 from autograder.assignments import ASSIGNMENTS
 from autograder.rotla.figures import Figures
 from coursepack.commands import regen
-from coursepack.config import load_config
+from coursepack.config.schema import load_config
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate import statistics

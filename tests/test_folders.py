@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from coursepack.folders import replacing, write_files
+from coursepack.system.files import write_files
+from coursepack.system.folders import replacing
+from coursepack.system.signals import signals_interrupt
 
 KILLED = """
 import os, pathlib, sys
-from coursepack.folders import replacing, write_files
+from coursepack.system.folders import replacing
+from coursepack.system.files import write_files
 real, calls = pathlib.Path.rename, iter(range(int(sys.argv[2])))
 pathlib.Path.rename = lambda *paths: real(*paths) if next(calls, None) is not None else os._exit(9)
 with replacing(pathlib.Path(sys.argv[1])) as draft:
@@ -30,7 +33,7 @@ def test_ctrl_c_in_the_last_step_waits_for_it(tmp_path, monkeypatch, stop):
     write_files(tmp_path, OLD)
     real = Path.rename
     monkeypatch.setattr(Path, "rename", lambda *paths: (real(*paths), signal.raise_signal(stop)))
-    with pytest.raises(KeyboardInterrupt), replacing(tmp_path) as draft:
+    with pytest.raises(KeyboardInterrupt), signals_interrupt(), replacing(tmp_path) as draft:
         write_files(draft, {"site/page": b"new"})
     assert contents(tmp_path) == OLD | {"site/page": b"new"}
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coursepack.spreadsheet import csv_bytes
+from coursepack.records.tables import csv_bytes
 
 
 def cells(data, delimiter=","):

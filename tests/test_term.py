@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from msgspec.structs import replace
 
-from coursepack.config import LateWindow, load_config
-from coursepack.term import term_warnings
+from coursepack.config.schema import LateWindow, load_config
+from coursepack.config.warnings import term_warnings
 
 COURSE = load_config(Path(__file__).parents[1] / "course.yml")
 DUE = datetime(2030, 11, 1, 20, tzinfo=ZoneInfo("America/Denver"))

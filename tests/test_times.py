@@ -2,7 +2,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from coursepack.times import TimeReader, show_time
+from coursepack.config.times import TimeReader, show_time
 
 ZONE = ZoneInfo("America/Denver")
 

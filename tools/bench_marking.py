@@ -10,11 +10,11 @@ from pathlib import Path
 
 import msgspec
 
-from coursepack.batch.results import INDEX, read_index, read_results, reports_folder
 from coursepack.course import Course
 from coursepack.marking.app import make_app
 from coursepack.marking.desk import Desk
-from coursepack.spreadsheet import csv_bytes
+from coursepack.records.results import INDEX, read_index, read_results, reports_folder
+from coursepack.records.tables import csv_bytes
 from tools import sample_diagrams as samples
 from tools.costs import measure, report
 

@@ -13,8 +13,8 @@ from autograder.rotla.diagram.model import Box
 from autograder.rotla.diagram.read import PICTURE, read_diagram
 from autograder.rotla.review.source import Source
 from coursepack.course import Course
+from coursepack.generate.settings import make_settings
 from coursepack.marking.reading import read_picture
-from coursepack.settings import make_settings
 from tools import sample_diagrams as samples
 
 COURSE = Course(Path(__file__).parent.parent)

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from coursepack.course import Course
-from coursepack.verification import Edit, copy_with_edits, insert_before
+from coursepack.verification.specimens import Edit, copy_with_edits, insert_before
 from tools.costs import measure
 
 SECONDS = 120

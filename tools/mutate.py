@@ -20,8 +20,8 @@ from autograder.assignments import ASSIGNMENTS
 from autograder.grading import grade
 from autograder.settings import Settings
 from coursepack.course import Course
-from coursepack.settings import make_settings
-from coursepack.verification import copy_with_edits, failed_checks
+from coursepack.generate.settings import make_settings
+from coursepack.verification.specimens import copy_with_edits, failed_checks
 
 QUICK_TASKS = 2  # most mutants fail these, which spares the slow checks
 

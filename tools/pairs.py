@@ -14,8 +14,8 @@ import yaml
 from autograder.settings import Settings
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.settings import make_settings
-from coursepack.verification import PlantedFault, Specimen, failed_checks, planted_faults
+from coursepack.generate.settings import make_settings
+from coursepack.verification.specimens import PlantedFault, Specimen, failed_checks, planted_faults
 
 PAIRS = 300  # for each assignment
 Faults = tuple[PlantedFault, ...]

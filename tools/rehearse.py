@@ -13,7 +13,7 @@ from autograder.assignments import ASSIGNMENTS
 from autograder.report.results_json import from_results
 from coursepack.course import Course
 from coursepack.generate.zips import gradescope_zip
-from coursepack.verification import Edit, copy_with_edits, failed_checks, planted_faults
+from coursepack.verification.specimens import Edit, copy_with_edits, failed_checks, planted_faults
 
 ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/root"}
 ENVIRONMENT |= dict.fromkeys(("PIP_CERT", "SSL_CERT_FILE"), "/etc/host-certificates.crt")

@@ -17,7 +17,7 @@ from PIL import Image, ImageChops, ImageFilter
 
 from autograder.rotla.diagram.model import Box
 from autograder.rotla.review.source import Source
-from coursepack import plantuml
+from coursepack.generate import plantuml
 
 Boxes = list[Box]
 BIBLIOGRAPHY = """= References

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from autograder.assignments import ASSIGNMENTS
 from coursepack.course import Course
-from coursepack.settings import make_settings
-from coursepack.verification import Specimen, correct_solutions, failed_checks
+from coursepack.generate.settings import make_settings
+from coursepack.verification.specimens import Specimen, correct_solutions, failed_checks
 
 SEEDS = 100
 

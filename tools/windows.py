@@ -18,8 +18,8 @@ from pathlib import Path
 from autograder.conda import install_python
 from coursepack.course import Course
 from coursepack.generate.zips import starter_zip
-from coursepack.plantuml import cache_folder
-from coursepack.verification import Edit, copy_with_edits, insert_before
+from coursepack.system.cache import cache_folder
+from coursepack.verification.specimens import Edit, copy_with_edits, insert_before
 
 VERSIONS = ["3.10", "3.14"]
 GAME_OVER = '            return "The game is over"'

@@ -14,11 +14,13 @@ from autograder.report.terminal import format_report
 from autograder.settings import Settings
 from autograder.submission import Refused
 from coursepack.batch.copies import keep_copy
-from coursepack.batch.display import progress
-from coursepack.batch.scores import HANDED_IN, NOT_GRADED, ScoreRow, score_row
+from coursepack.batch.rows import ScoreRow, score_row
 from coursepack.batch.submissions import Submission
 from coursepack.batch.trees import Tree, Unusable
-from coursepack.batch.workers import Lost, run_all, signals_held
+from coursepack.batch.workers import Lost, run_all
+from coursepack.records.scores import HANDED_IN, NOT_GRADED
+from coursepack.system.signals import signals_held
+from coursepack.system.terminal import progress
 
 
 class Reply(msgspec.Struct):

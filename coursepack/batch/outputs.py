@@ -11,7 +11,10 @@ from pathlib import Path
 import msgspec
 
 from autograder.submission.clutter import Place
-from coursepack.batch.results import (
+from coursepack.batch.rows import ScoreRow, csv_rows
+from coursepack.config.schema import Assignment
+from coursepack.errors import CourseError
+from coursepack.records.results import (
     FORMAT,
     INDEX,
     Index,
@@ -21,11 +24,9 @@ from coursepack.batch.results import (
     read_results,
     reports_folder,
 )
-from coursepack.batch.scores import HANDED_IN, ScoreRow, automatic_points, csv_rows, line_column
-from coursepack.batch.workers import signals_held
-from coursepack.config import Assignment
-from coursepack.errors import CourseError
-from coursepack.spreadsheet import csv_bytes, label, read_number
+from coursepack.records.scores import HANDED_IN, automatic_points, line_column
+from coursepack.records.tables import csv_bytes, label, read_number
+from coursepack.system.signals import signals_held
 
 # What batch, mark and gradebook write beside scores.csv, by what follows `scores`.
 BESIDE = ("-reports", "-marks.csv", "-marks-history.jsonl", "-feedback", ".html")

@@ -7,10 +7,10 @@ import jinja2
 
 from autograder.settings import Settings
 from autograder.text import printable
-from coursepack.batch.results import reports_folder
-from coursepack.batch.scores import ScoreRow
+from coursepack.batch.rows import ScoreRow
 from coursepack.batch.summary import summarise
-from coursepack.spreadsheet import show_number
+from coursepack.records.results import reports_folder
+from coursepack.records.tables import show_number
 
 LONGEST_TEXT = 10_000
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from autograder.report.outcome import Outcome
 from autograder.report.results_json import from_results
-from coursepack.batch.marks import ADJUSTMENT, Mark
-from coursepack.batch.results import Index, Kept, Results, load_report
-from coursepack.batch.scores import ScoreRow
-from coursepack.spreadsheet import read_number, show_number
-from coursepack.times import TimeReader
+from coursepack.batch.rows import ScoreRow
+from coursepack.config.times import TimeReader
+from coursepack.records.marks import ADJUSTMENT, Mark
+from coursepack.records.results import Index, Kept, Results, load_report
+from coursepack.records.tables import read_number, show_number
 
 MOST_RULES = 8
 

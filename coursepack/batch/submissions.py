@@ -12,10 +12,11 @@ from pathlib import Path
 from autograder.assignments import ASSIGNMENTS
 from autograder.submission.clutter import Place, is_clutter
 from autograder.submission.listing import Kind
-from coursepack.batch.collected import COLLECTED_CSV, KEPT, read_collected
-from coursepack.batch.roster import METADATA, Student, Team, read_roster
 from coursepack.batch.trees import FolderTree, Tree, ZipTree
 from coursepack.errors import CourseError
+from coursepack.records.collected import COLLECTED_CSV, KEPT, read_collected
+from coursepack.records.roster import METADATA, Student, Team, read_roster
+from coursepack.records.scores import report_names
 
 MOST_WRAPPERS = 3
 # A loose file of these kinds is somebody's work, so it gets a row. Others are the staff's.
@@ -172,16 +173,3 @@ def _roster_warnings(roster: str, names: list[str], teams: dict[str, Team]) -> I
 
 def _natural_order(name: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name
-
-
-def report_names(names: list[str]) -> Iterator[str]:
-    """File names that are harmless, and distinct even where letter case is ignored."""
-    taken = {"index"}
-    for name in names:
-        report = stem = re.sub(r"[^\w-]", "_", re.sub(r"(?i)\.zip$", "", name))[:50]
-        count = 1
-        while report.casefold() in taken:
-            count += 1
-            report = f"{stem}-{count}"
-        taken.add(report.casefold())
-        yield report

@@ -2,15 +2,17 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from autograder.settings import Settings
-from coursepack.batch.scores import GRADED, STOPPED, ScoreRow
-from coursepack.spreadsheet import show_number
+from coursepack.batch.rows import STOPPED, ScoreRow
+from coursepack.records.scores import GRADED
+from coursepack.records.tables import show_number
 
 MOST_RULES = 10
 BANDS = 10
+BAR_WIDTH = 30
 
 
 @dataclass(frozen=True)
@@ -48,3 +50,18 @@ def score_bands(scores: Sequence[float], top: float) -> list[tuple[str, int]]:
     edges = [show_number(top * band / BANDS) for band in range(BANDS + 1)]
     names = [f"{edges[band]} to under {edges[band + 1]}" for band in range(BANDS)]
     return [(name, counts[band]) for band, name in enumerate([*names, edges[-1]])][::-1]
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    def row(name: str, count: int, width: int) -> str:
+        bar = "#" * -(-BAR_WIDTH * count // summary.graded)
+        return f"  {name:<{width}} {count:>4} {bar}".rstrip()
+
+    yield summary.headline
+    if summary.graded:
+        yield "\nScore distribution"
+        width = max(len(band) for band, _ in summary.bands)
+        yield from (row(band, count, width) for band, count in summary.bands)
+        yield "\nRules failed most" if summary.rules else "\nNo graded submission failed a rule."
+        names = {f"{rule:<3} {title}": count for rule, title, count in summary.rules}
+        yield from (row(name, count, max(map(len, names))) for name, count in names.items())

@@ -7,11 +7,13 @@ import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Generic, TypeVar
+
+from coursepack.system.signals import signals_held
 
 Job = TypeVar("Job")
 Work = Callable[[Job, Path], bytes]  # given a job and a scratch folder
@@ -26,33 +28,6 @@ class Lost(Exception):
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def signals_held() -> Iterator[None]:
-    """Put off Ctrl-C and the like until a step that must not be cut in two is done."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _stop_signals())
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-@contextmanager
-def signals_interrupt() -> Iterator[None]:
-    """Make `kill` and a closed terminal as tidy as Ctrl-C, unless they are ignored (nohup)."""
-    fatal = [number for number in _stop_signals() if signal.getsignal(number) == signal.SIG_DFL]
-    for number in fatal:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
-
-
-def _stop_signals() -> set[signal.Signals]:
-    return {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 
 class Child(Generic[Job]):
@@ -76,7 +51,6 @@ class Child(Generic[Job]):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         threading.Thread(target=self._follow_parent, daemon=True).start()
         try:
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, _stop_signals())
             self.result_file.write_bytes(work(self.job, Path(self.scratch.name)))
         finally:
             if os.getppid() != self.parent:

@@ -11,8 +11,8 @@ from coursepack.collect.addresses import CannotCollect
 from coursepack.collect.files import find_folder, level
 from coursepack.collect.git import Copy
 from coursepack.collect.hand_ins import HandIn, Request
-from coursepack.config import Assignment
-from coursepack.times import show_time
+from coursepack.config.schema import Assignment
+from coursepack.config.times import show_time
 
 MOST_BRANCHES = 5  # that are compared with the commit
 MOST_LATE_COMMITS = 100  # that are searched for the last change to a folder

@@ -13,16 +13,16 @@ import msgspec
 from filelock import FileLock
 
 from autograder.assignments import ASSIGNMENTS
-from coursepack.batch.collected import COLLECTED, COLLECTED_CSV, KEPT, NOT_COLLECTED, Collected
 from coursepack.collect.addresses import CannotCollect
 from coursepack.collect.commits import choose
 from coursepack.collect.files import find_folder, write_files
 from coursepack.collect.git import Copy
 from coursepack.collect.hand_ins import HandIn
-from coursepack.config import Assignment
+from coursepack.config.schema import Assignment
+from coursepack.config.times import show_time
 from coursepack.errors import CourseError
-from coursepack.spreadsheet import replace_file
-from coursepack.times import show_time
+from coursepack.records.collected import COLLECTED, COLLECTED_CSV, KEPT, NOT_COLLECTED, Collected
+from coursepack.system.files import write_atomically
 
 # Names that a spreadsheet would turn into a number, a date or a truth value.
 _NOT_TEXT = r"(?i)[^a-z].*|true|false|(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*[\d.-]+|"
@@ -72,7 +72,7 @@ class ClassFolder:
             if address.identity not in names.by_identity:
                 names.by_identity[address.identity] = name = _free_name(address.name, used)
                 used.add(name.casefold())
-        replace_file(path, msgspec.json.encode(names))
+        write_atomically(path, msgspec.json.encode(names))
         listed = [names.by_identity[team.address.identity] for team in teams]
         for name in set(names.by_identity.values()) - set(listed):
             self._remove(name)
@@ -129,7 +129,7 @@ class ClassFolder:
             raise CannotCollect("A file's name is too long for this disk.") from None
         # In this order, a run that is killed leaves either no folder or the one on record.
         self._remove(name)
-        replace_file(record, msgspec.json.encode(taken))
+        write_atomically(record, msgspec.json.encode(taken))
         draft.rename(target)
         moved = before and before.commit != commit
         return taken, [f"The run before took {before.commit[:10]}."] if before and moved else []

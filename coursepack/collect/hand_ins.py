@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from coursepack.batch.roster import Student
 from coursepack.collect.addresses import Address, CannotCollect, read_address
+from coursepack.config.times import TimeReader
 from coursepack.errors import CourseError
-from coursepack.extensions import Extensions
-from coursepack.spreadsheet import Record, Table, check_width, label, read_table, show_number
-from coursepack.times import TimeReader
+from coursepack.records.extensions import Extensions
+from coursepack.records.roster import Student
+from coursepack.records.tables import Record, Table, check_width, label, read_table, show_number
 
 COLUMNS = {
     "Name": "(student|full|your)name|student",

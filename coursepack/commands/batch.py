@@ -11,24 +11,23 @@ from pathlib import Path
 from autograder.faults import GraderError
 from autograder.lateness import seconds_after, verdict
 from autograder.sandbox.process import confinement_gap
-from coursepack.batch.display import one_line, section, summary_lines
 from coursepack.batch.grading import grade_all
-from coursepack.batch.marks import MarksFile
 from coursepack.batch.outputs import Outputs
 from coursepack.batch.page import render_page
 from coursepack.batch.regrade import moves, to_keep
-from coursepack.batch.results import changed_since_marked, read_index
-from coursepack.batch.scores import GRADED, HANDED_IN, ScoreRow
+from coursepack.batch.rows import ScoreRow
 from coursepack.batch.submissions import find_submissions, open_tree
-from coursepack.batch.summary import summarise
-from coursepack.batch.workers import signals_interrupt
-from coursepack.config import Assignment
+from coursepack.batch.summary import summarise, summary_lines
+from coursepack.config.schema import Assignment
+from coursepack.config.times import TimeReader, show_time
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.freshness import require_fresh_statistics, statistics_warnings
-from coursepack.interpreter import on_course_python
-from coursepack.settings import make_settings
-from coursepack.times import TimeReader, show_time
+from coursepack.generate.settings import make_settings, on_course_python
+from coursepack.records.marks import MarksFile
+from coursepack.records.results import changed_since_marked, read_index
+from coursepack.records.scores import GRADED, HANDED_IN
+from coursepack.system.terminal import one_line, section
 
 CHANGED = "Its files changed after they were marked."
 
@@ -43,7 +42,7 @@ def run(course: Course, args: argparse.Namespace) -> int:
         require_fresh_statistics(course)
         warnings += statistics_warnings(course)
     outputs = Outputs(args.csv, name, assignment)
-    with open_tree(args.submission) as tree, signals_interrupt():
+    with open_tree(args.submission) as tree:
         submissions, doubts = find_submissions(tree, outputs.places_in(args.submission), name)
         if not submissions:
             raise CourseError(f"{args.submission} holds no submissions (a folder or a zip each)")

@@ -8,12 +8,12 @@ import sys
 from pathlib import Path
 
 from coursepack.course import Course
-from coursepack.folders import replacing
 from coursepack.generate.freshness import require_fresh, statistics_warnings
 from coursepack.generate.zips import gradescope_zip
 from coursepack.site.builder import build_site
 from coursepack.site.downloads import ANSWERS_PDF
-from coursepack.term import course_warnings
+from coursepack.site.warnings import course_warnings
+from coursepack.system.folders import replacing
 
 HOW_TO_OPEN = """
 To open the student edition:  {command} serve

@@ -11,15 +11,15 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from coursepack.batch.collected import COLLECTED, Collected, collected_rows
-from coursepack.batch.display import one_line, progress, section
-from coursepack.batch.workers import signals_interrupt
 from coursepack.collect.folder import ClassFolder
 from coursepack.collect.hand_ins import HandIn, read_hand_ins
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.extensions import Extensions, read_extensions
-from coursepack.spreadsheet import csv_bytes, replace_file
+from coursepack.records.collected import COLLECTED, Collected, collected_rows
+from coursepack.records.extensions import Extensions, read_extensions
+from coursepack.records.tables import csv_bytes
+from coursepack.system.files import write_atomically
+from coursepack.system.terminal import one_line, progress, section
 
 AT_ONCE = 8  # most of the time goes on waiting for the server
 
@@ -37,13 +37,13 @@ def run(course: Course, args: argparse.Namespace) -> int:
             team.problem = "That is the course's own repository, which holds the solutions."
     folder = ClassFolder(args.submission, args.assignment, assignment)
     try:
-        with folder.lock, signals_interrupt():
+        with folder.lock:
             names = folder.name_teams(teams)
             # A run that stops half way must not leave new files under the old times.
             folder.csv.unlink(missing_ok=True)
             done = _collect_all(folder, teams, names)
             rows = [(team.students, row) for team, (row, _) in zip(teams, done, strict=True)]
-            replace_file(folder.csv, csv_bytes(collected_rows(rows)))
+            write_atomically(folder.csv, csv_bytes(collected_rows(rows)))
     except Timeout:
         raise CourseError(f"another collect is at work in {folder.root}") from None
 

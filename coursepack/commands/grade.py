@@ -3,7 +3,6 @@
 import argparse
 import gc
 import json
-import signal
 import sys
 
 from autograder.grading import grade
@@ -13,8 +12,7 @@ from autograder.report.terminal import print_report
 from autograder.versions import with_version_notice
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.interpreter import on_course_python
-from coursepack.settings import make_settings
+from coursepack.generate.settings import make_settings, on_course_python
 
 
 def run(course: Course, args: argparse.Namespace) -> int:
@@ -24,7 +22,6 @@ def run(course: Course, args: argparse.Namespace) -> int:
         raise CourseError(f"{args.submission} is one file: give its folder, or a zip")
     if args.html and (problem := problem_with(args.html)):
         raise CourseError(problem)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up
     settings = on_course_python(make_settings(course, args.assignment), install=False)
     outcome = with_version_notice(settings, grade(settings, args.submission))
     if outcome.grader_fault and args.assignment == "rotla":

@@ -4,15 +4,15 @@ import argparse
 import sys
 from collections import Counter
 
-from coursepack.batch.display import one_line
 from coursepack.course import Course
-from coursepack.extensions import read_extensions
 from coursepack.gradebook.canvas import canvas_import
 from coursepack.gradebook.feedback import write_feedback
 from coursepack.gradebook.final import ADDED, apply_policy, doubts
 from coursepack.gradebook.grades import read_grades
 from coursepack.gradebook.marked import MarkedClass, is_from_batch
-from coursepack.spreadsheet import csv_bytes, label
+from coursepack.records.extensions import read_extensions
+from coursepack.records.tables import csv_bytes, label
+from coursepack.system.terminal import one_line
 
 
 def run(course: Course, args: argparse.Namespace) -> int:

@@ -6,8 +6,17 @@ from pathlib import Path
 
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.folders import uninterrupted, write_files
-from coursepack.release import BUNDLED, GITIGNORE, RECORD, SOURCES, Release, pack, read_sources
+from coursepack.system.files import write_files
+from coursepack.system.release import (
+    BUNDLED,
+    GITIGNORE,
+    RECORD,
+    SOURCES,
+    Release,
+    pack,
+    read_sources,
+)
+from coursepack.system.signals import signals_held
 
 
 def run(course: Course, args: argparse.Namespace) -> int:
@@ -40,7 +49,7 @@ def copy_course(course: Course, target: Path) -> None:
     try:
         write_files(target, files)
     except (OSError, KeyboardInterrupt) as error:
-        with uninterrupted():
+        with signals_held():
             for name in {Path(name).parts[0] for name in files}:
                 shutil.rmtree(target / name, ignore_errors=True)
                 (target / name).unlink(missing_ok=True)

@@ -5,9 +5,9 @@ import sys
 import time
 from pathlib import Path
 
+from coursepack.config.rules import all_figures
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.folders import uninterrupted
 from coursepack.generate import statistics
 from coursepack.generate.constants import mistaken
 from coursepack.generate.drawings import redraw, stale_pictures
@@ -19,7 +19,7 @@ from coursepack.generate.regen import (
     regenerate,
     unnamed_figures,
 )
-from coursepack.rules import all_figures
+from coursepack.system.signals import signals_held
 
 FEWEST_GAMES = 100
 
@@ -70,7 +70,7 @@ def _warn_of_solutions_left_behind(course: Course) -> None:
 
 def _write(course: Course, changed: dict[Path, bytes], unwanted: list[Path]) -> None:
     report = [f"wrote {name}{_figures_replaced(course, name)}" for name in changed]
-    with uninterrupted():
+    with signals_held():
         for name, data in changed.items():
             (course.root / name).parent.mkdir(parents=True, exist_ok=True)
             (course.root / name).write_bytes(data)

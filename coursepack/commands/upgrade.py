@@ -5,11 +5,11 @@ import os
 import shutil
 from pathlib import Path
 
-from coursepack.config import load_config
+from coursepack.config.schema import load_config
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.folders import lock_on
-from coursepack.release import (
+from coursepack.system.folders import lock_on
+from coursepack.system.release import (
     BUNDLED,
     FIRST_RECORD,
     GITIGNORE,

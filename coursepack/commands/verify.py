@@ -9,8 +9,8 @@ from typing import NamedTuple
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.freshness import require_fresh
-from coursepack.settings import make_settings
-from coursepack.verification import (
+from coursepack.generate.settings import make_settings
+from coursepack.verification.specimens import (
     Specimen,
     correct_solutions,
     failed_checks,

@@ -8,9 +8,9 @@ from pathlib import Path
 import typst
 
 from autograder.text import decode
-from coursepack import plantuml
 from coursepack.course import Course
 from coursepack.errors import CourseError
+from coursepack.generate import plantuml
 from coursepack.generate.answers_markup import Node, TypesetError, Typesetter, fence_options, parse
 from coursepack.generate.drawings import picture_of
 

@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from coursepack.rules import all_figures
+from coursepack.config.rules import all_figures
+from coursepack.system.files import read_files
 
 # The constant that holds each figure, with or without a leading underscore. Inside class Thief,
 # FIGHT_BONUS is THIEF_FIGHT_BONUS. `runs` has none: a program is told it on its command line.
@@ -49,9 +50,11 @@ class Mention:
 
 def files_in(folder: Path) -> dict[str, bytes]:
     """The files under `folder` that may state a figure, by their paths from there."""
-    paths = (path for pattern in ("*.py", "*.puml", "README*") for path in folder.rglob(pattern))
-    names = sorted(path.relative_to(folder).as_posix() for path in paths if path.is_file())
-    return {name: (folder / name).read_bytes() for name in names if "/." not in f"/{name}"}
+    return {
+        name: data
+        for name, data in read_files(folder).items()
+        if name.endswith((".py", ".puml")) or Path(name).name.startswith("README")
+    }
 
 
 def with_figures(files: Mapping[str, bytes], figures: Any) -> dict[str, bytes]:

@@ -7,8 +7,8 @@ import hashlib
 from pathlib import Path
 
 from autograder.text import decode
-from coursepack import plantuml
 from coursepack.errors import CourseError
+from coursepack.generate import plantuml
 
 MARK = "<!-- drawn by `coursepack regen` from the source with SHA-256"
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from coursepack.config.rules import all_figures
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate import statistics
 from coursepack.generate.constants import files_in, mistaken
 from coursepack.generate.reference import references_in_use
-from coursepack.rules import all_figures
 
 REMEDY = "Run `coursepack regen`. (Figures are set under `rules:` in course.yml, and nowhere else.)"
 

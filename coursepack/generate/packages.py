@@ -1,6 +1,5 @@
 """Packs the packages that the checks need, from the copies that are installed here."""
 
-import hashlib
 import io
 import re
 import zipfile
@@ -9,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 from coursepack.errors import CourseError
-from coursepack.plantuml import cache_folder, write_whole
+from coursepack.system.cache import cached
 
 FOLDER = "packages"
 PIN = re.compile(r"([\w.-]+) *== *([\w.!+]+) *(;.*)?")
@@ -31,11 +30,7 @@ def packages_zip(requirements: Path) -> bytes:
                 f"{requirements} pins {name} {version}, but {found} is installed beside "
                 f"coursepack. Run: pip install {name}=={version}"
             )
-    digest = hashlib.sha256(repr(pins).encode() + Path(__file__).read_bytes()).hexdigest()
-    path = cache_folder() / "packages" / f"{digest}.zip"
-    if not path.is_file():
-        write_whole(path, _pack(pins))
-    return path.read_bytes()
+    return cached("packages", (pins, Path(__file__)), lambda: _pack(pins))
 
 
 def add_files(archive: bytes, files: dict[str, bytes], programs: tuple[str, ...] = ()) -> bytes:

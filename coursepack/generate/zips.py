@@ -1,13 +1,13 @@
 """Packs the starter and Gradescope zips. The same sources always give the same bytes."""
 
 import dataclasses
-from pathlib import Path
 
 from autograder.assignments import ASSIGNMENTS
 from autograder.settings import Settings
 from coursepack.course import Course
 from coursepack.generate.packages import add_files, packages_zip
-from coursepack.settings import make_settings
+from coursepack.generate.settings import make_settings
+from coursepack.system.files import read_files
 
 PRACTICE_SEED = "practice"
 GRADESCOPE_SCRIPTS = ("setup.sh", "run_autograder")
@@ -16,7 +16,7 @@ GRADESCOPE_SCRIPTS = ("setup.sh", "run_autograder")
 def starter_zip(course: Course, assignment: str) -> bytes:
     """The student's files and the checks, with a public seed in place of the course's."""
     settings = dataclasses.replace(make_settings(course, assignment), seed=PRACTICE_SEED)
-    files = source_files(course.starter(assignment)) | {
+    files = read_files(course.starter(assignment)) | {
         ".gitignore": (course.root / "templates" / "gitignore").read_bytes(),
         "check.py": (course.root / "templates" / "check.py").read_bytes(),
         "checks.pyz": _checks(course, settings),
@@ -35,21 +35,11 @@ def gradescope_zip(course: Course, assignment: str) -> bytes:
     return add_files(checks, scripts, programs=GRADESCOPE_SCRIPTS)
 
 
-def source_files(folder: Path) -> dict[str, bytes]:
-    """Every file under `folder` but caches and hidden ones, by its path from there."""
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {
-        name.as_posix(): (folder / name).read_bytes()
-        for name in names
-        if not any(part == "__pycache__" or part.startswith(".") for part in name.parts)
-    }
-
-
 def _checks(course: Course, settings: Settings) -> bytes:
     """A zip of one assignment's grader, and of the packages that it needs."""
     others = [name for name in ASSIGNMENTS if name != settings.assignment]
     folders = [f"{parent}{name}/" for name in others for parent in ("", "checks/")]
-    files = source_files(course.root / "autograder")
+    files = read_files(course.root / "autograder")
     files["settings.json"] = settings.to_json().encode()
     kept = {
         f"autograder/{name}": data

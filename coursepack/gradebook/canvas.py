@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from coursepack.batch.roster import Student
-from coursepack.config import Config
+from coursepack.config.schema import Config
 from coursepack.gradebook.final import Final
-from coursepack.spreadsheet import (
+from coursepack.records.roster import Student
+from coursepack.records.tables import (
     Record,
     Table,
     check_width,

@@ -9,13 +9,12 @@ from autograder.lateness import clock
 from autograder.report.outcome import Outcome
 from autograder.report.results_json import from_results
 from autograder.text import printable
-from coursepack.batch.results import Entry
-from coursepack.batch.scores import automatic_points, line_column
-from coursepack.batch.submissions import report_names
+from coursepack.config.times import show_time
 from coursepack.gradebook.final import Final
 from coursepack.gradebook.marked import TIME, MarkedClass
-from coursepack.spreadsheet import label, read_number, show_number
-from coursepack.times import show_time
+from coursepack.records.results import Entry
+from coursepack.records.scores import automatic_points, line_column, report_names
+from coursepack.records.tables import label, read_number, show_number
 
 LONGEST = 200_000  # characters
 LIST = ".written"  # names the files that the next run may delete

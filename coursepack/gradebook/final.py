@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from autograder.lateness import Windows, clock, penalty
 from coursepack.gradebook.grades import Grade
-from coursepack.spreadsheet import show_number
+from coursepack.records.tables import show_number
 
 ADDED = ["Extension (hours)", "Late By (H:M:S)", "Late Penalty (%)", "Final Score", "Grade Note"]
 

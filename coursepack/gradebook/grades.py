@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
-from coursepack.batch.roster import Student
-from coursepack.spreadsheet import Record, Row, check_width, read_number, read_table, show_number
+from coursepack.records.roster import Student
+from coursepack.records.tables import Record, Row, check_width, read_number, read_table, show_number
 
 SCORE, STATUS, LATENESS = "Total Score", "Status", "Lateness (H:M:S)"
 MAXIMUM, SUBMISSION = "Max Points", "Submission ID"

@@ -7,16 +7,23 @@ from decimal import Decimal
 from pathlib import Path
 
 from autograder.lateness import clock, seconds_after
-from coursepack.batch.marks import ADJUSTMENT, COMMENT, BadMark, Mark, MarksFile
-from coursepack.batch.results import Entry, Results, read_results
-from coursepack.batch.roster import Student
-from coursepack.batch.scores import FAULT, GRADED, HANDED_IN, NOT_GRADED, REFUSED, automatic_points
-from coursepack.config import Assignment
+from coursepack.config.schema import Assignment
+from coursepack.config.times import TimeReader, show_time
 from coursepack.errors import CourseError
-from coursepack.extensions import Extensions
 from coursepack.gradebook.grades import LATENESS, MAXIMUM, SCORE, Book, Grade
-from coursepack.spreadsheet import Record, check_width, read_number, read_rows, show_number
-from coursepack.times import TimeReader, show_time
+from coursepack.records.extensions import Extensions
+from coursepack.records.marks import ADJUSTMENT, COMMENT, BadMark, Mark, MarksFile
+from coursepack.records.results import Entry, Results, read_results
+from coursepack.records.roster import Student
+from coursepack.records.scores import (
+    FAULT,
+    GRADED,
+    HANDED_IN,
+    NOT_GRADED,
+    REFUSED,
+    automatic_points,
+)
+from coursepack.records.tables import Record, check_width, read_number, read_rows, show_number
 
 STATUSES = (GRADED, HANDED_IN, REFUSED, FAULT, NOT_GRADED)
 TIME = "Submission Time"

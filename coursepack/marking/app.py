@@ -10,12 +10,12 @@ from flask import abort, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from autograder.text import printable
-from coursepack.batch.marks import BadMark, Conflict
 from coursepack.errors import CourseError
 from coursepack.marking import handin, pictures, view
 from coursepack.marking.desk import Desk, Team
 from coursepack.marking.isolation import Failed, isolated
 from coursepack.marking.study import SECONDS
+from coursepack.records.marks import BadMark, Conflict
 
 PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

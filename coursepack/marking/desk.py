@@ -9,14 +9,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from autograder.rotla.diagram.model import Drawing
-from coursepack.batch.marks import COMMENT, Mark, MarksFile
-from coursepack.batch.results import INDEX, Entry, Results, read_results, reports_folder
 from coursepack.course import Course
 from coursepack.errors import CourseError
+from coursepack.generate.settings import make_settings
 from coursepack.marking.dossier import Dossier, make_dossier
 from coursepack.marking.guide import read_guide
 from coursepack.marking.reading import read_picture
-from coursepack.settings import make_settings
+from coursepack.records.marks import COMMENT, Mark, MarksFile
+from coursepack.records.results import INDEX, Entry, Results, read_results, reports_folder
 
 DOSSIERS_KEPT = 12
 PHRASES_OFFERED = 100

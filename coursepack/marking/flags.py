@@ -9,11 +9,12 @@ from autograder.rotla.diagram.compare import FLAG_START
 from autograder.rotla.review import games
 from autograder.rotla.review.flags import DIAGRAM_HEADING, NOT_READ
 from autograder.settings import Settings
-from coursepack.batch.display import progress
-from coursepack.batch.results import load_report
-from coursepack.batch.scores import GRADED, ScoreRow
+from coursepack.batch.rows import ScoreRow
 from coursepack.batch.workers import cores
 from coursepack.marking.study import study
+from coursepack.records.results import load_report
+from coursepack.records.scores import GRADED
+from coursepack.system.terminal import progress
 
 SAME_GAME = "captured game is the same as that of "
 MOST_NAMED = 5

@@ -10,7 +10,8 @@ from autograder.rotla.diagram.model import Drawing
 from coursepack.marking.isolation import Failed, isolated
 from coursepack.marking.ocr import MOST_PAGES, Words, read_words
 from coursepack.marking.pictures import is_pdf
-from coursepack.plantuml import cache_folder, write_whole
+from coursepack.system.cache import cache_folder
+from coursepack.system.files import write_atomically
 
 EDITION = 1  # raise it when `read_words` would give another result
 OCR_SECONDS = 300
@@ -42,7 +43,7 @@ def read_picture(path: str, data: bytes) -> Drawing:
             words = isolated(seconds, read_words, path, data, with_ocr)
         except Failed as failure:
             return Drawing(path, "picture", unread=str(failure))
-        write_whole(cached, json.dumps(words).encode())
+        write_atomically(cached, json.dumps(words).encode())
     words = Words(*json.loads(cached.read_bytes()))
     drawing = Drawing(path, "OCR" if words.by_ocr else "PDF", words.lines)
     if words.pages_unread:

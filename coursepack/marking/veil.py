@@ -3,7 +3,7 @@
 import html
 import re
 
-from coursepack.batch.results import Entry
+from coursepack.records.results import Entry
 
 HIDDEN = "▒▒▒"
 NOT_NAMES = {"team", "group", "and", "the", "members", "student", "sample", "project", "submission"}

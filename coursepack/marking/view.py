@@ -11,12 +11,12 @@ from markupsafe import Markup, escape
 from autograder.report.results_json import from_results
 from autograder.rotla.diagram import compare
 from autograder.rotla.diagram.model import Drawing
-from coursepack.batch.scores import GRADED
 from coursepack.marking.desk import OVERRULED, Desk, Team
 from coursepack.marking.dossier import Dossier
 from coursepack.marking.flags import SAME_GAME
 from coursepack.marking.reading import is_quick
 from coursepack.marking.veil import Veil
+from coursepack.records.scores import GRADED
 
 # The tab on which a rubric line is judged, by the parts that it has automatic points for.
 TABS = {"design": "comments", "readme": "readme", "diagram": "diagram"}

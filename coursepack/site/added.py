@@ -4,7 +4,7 @@ import html
 from pathlib import Path
 from typing import Any
 
-from coursepack.assignments import SHIPPED, owners, pages_of
+from coursepack.config.assignments import SHIPPED, owners, pages_of
 from coursepack.course import Course
 from coursepack.site.editions import pruned
 

@@ -18,7 +18,7 @@ from plantuml_markdown.plantuml_markdown import PlantUMLPreprocessor  # type: ig
 
 from coursepack.errors import CourseError
 from coursepack.generate.drawings import picture_of
-from coursepack.plantuml import DiagramError
+from coursepack.generate.plantuml import DiagramError
 from coursepack.site.figure import Publish, figure
 
 OPENING = re.compile(r"^ *(?:```|~~~) *\{?\.?(?:plant)?uml\b.*", re.MULTILINE)

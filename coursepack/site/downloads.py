@@ -4,9 +4,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from coursepack.course import Course
-from coursepack.release import PACKAGE
-from coursepack.site.cache import cached
 from coursepack.site.editions import Edition
+from coursepack.system.cache import cached
+from coursepack.system.release import PACKAGE
 
 ANSWERS_PDF = "solutions/written-answers.pdf"
 
@@ -21,14 +21,14 @@ def downloads(course: Course, edition: Edition) -> dict[str, bytes]:
         if edition.shown[name]
     }
     if edition.solved["written"]:
-        name = f"typst-{version('typst')}-answers.pdf"
-        files[ANSWERS_PDF] = cached(name, _answer_sources(course), lambda: _answers_pdf(course))
+        inputs = [version("typst"), *_answer_sources(course)]
+        files[ANSWERS_PDF] = cached("answers", inputs, lambda: _answers_pdf(course))
     return files
 
 
 def _answer_sources(course: Course) -> list[Path]:
     written = sorted((course.root / "docs" / "solutions").glob("written*"))
-    code = [*sorted(PACKAGE.glob("generate/answers*")), PACKAGE / "plantuml.py"]
+    code = [*sorted(PACKAGE.glob("generate/answers*")), PACKAGE / "generate/plantuml.py"]
     return [course.root / "course.yml", course.root / "uml", *written, *code]
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from coursepack.assignments import SHIPPED, owners
-from coursepack.config import Config
+from coursepack.config.assignments import SHIPPED, owners
+from coursepack.config.schema import Config
 
 LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(([^\s#():]+)(?:#[^\s()]*)?\)")
 

@@ -17,10 +17,10 @@ from autograder.rotla.names import ENDINGS
 from autograder.versions import GRADESCOPES_OWN
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.page_figures import FILTERS, page_names
+from coursepack.generate.page_figures import FILTERS, page_names
 from coursepack.site import added, pictures, reference, samples
-from coursepack.site.cache import compiled_templates
 from coursepack.site.editions import Edition
+from coursepack.site.template_cache import compiled_templates
 
 PARTS = Path(__file__).with_name("parts.jinja")
 SYNTAX: dict[str, Any] = {

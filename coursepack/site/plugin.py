@@ -15,9 +15,9 @@ from mkdocs.structure.pages import Page
 
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.site.cache import compiled_templates
 from coursepack.site.preview import showing_errors
 from coursepack.site.search import search_files, with_our_worker
+from coursepack.site.template_cache import compiled_templates
 
 log = get_plugin_logger("coursepack")
 NO_MACROS = ("staff/", "solutions/written")  # these pages quote code that is full of braces
@@ -41,7 +41,7 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         from coursepack.site.diagrams import Diagrams
         from coursepack.site.editions import Edition
         from coursepack.site.macros import Macros
-        from coursepack.term import course_warnings
+        from coursepack.site.warnings import course_warnings
 
         settings = self.course.config
         require_fresh(self.course)

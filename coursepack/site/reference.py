@@ -8,8 +8,8 @@ from typing import Any
 
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.release import PACKAGE
-from coursepack.site.cache import cached
+from coursepack.system.cache import cached
+from coursepack.system.release import PACKAGE
 
 OO_COMMENT = re.compile(r"^ *# ([A-Z]{6,}): (.*(?:\n *# .*)*)", re.MULTILINE)
 
@@ -26,7 +26,7 @@ def interface(course: Course) -> Any:
     """For each class that RotLA's grader relies on, its required members and their docstrings."""
     package = course.reference("rotla") / "rotla"
     inputs = [package, PACKAGE / "generate" / "uml.py", Path(__file__)]
-    return json.loads(cached("interface.json", inputs, lambda: _read_interface(package)))
+    return json.loads(cached("interface", inputs, lambda: _read_interface(package)))
 
 
 def _read_interface(package: Path) -> bytes:

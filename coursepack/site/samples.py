@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from autograder.submission import Refused, read_submission
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.reference import run_solution
-from coursepack.site.cache import cached
+from coursepack.system.cache import cached
 
 # The handout's two games: each one's answer, and what the player types.
 SAMPLE_GAMES = [(8, "100 50 25 12 6 8 y"), (36, "50 60 25 48 37 36 n")]
@@ -46,7 +47,7 @@ def recording(course: Course, assignment: str) -> Any:
             raise CourseError(f"{folder} could not play the site's sample games: {error}") from None
 
     inputs = [folder, course.root / "autograder", course.root / "course.yml", Path(__file__)]
-    return json.loads(cached(f"{assignment}.json", inputs, record))
+    return json.loads(cached("samples", [sys.version, *inputs], record))
 
 
 def _session(remote: Remote, limit: int, answer: int, keys: str) -> str:

@@ -7,8 +7,9 @@ from datetime import datetime
 from pathlib import Path
 
 from coursepack.errors import CourseError
-from coursepack.folders import uninterrupted
-from coursepack.release import JOURNAL, Files, Release, pack, unpack
+from coursepack.system.files import Files
+from coursepack.system.release import JOURNAL, Release, pack, unpack
+from coursepack.system.signals import signals_held
 
 BACKUPS = "upgrade-backups"
 DRAFT = ".coursepack/draft"  # each file is written here, and then renamed into its place
@@ -47,7 +48,7 @@ def replace_files(root: Path, old: Files, new: Files) -> None:
     journal = {
         f"{side}/{n}": files[n] for side, files in sides.items() for n in names if n in files
     }
-    with uninterrupted():
+    with signals_held():
         _write(root, JOURNAL, pack(journal, Release.installed()))
         _change(root, old, new)
         (root / JOURNAL).unlink()

@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 
 from autograder.text import decode
-from coursepack.config import load_config, same_title
-from coursepack.course_file import CourseFile
+from coursepack.config.course_file import CourseFile
+from coursepack.config.schema import load_config, same_title
 from coursepack.errors import CourseError
 from coursepack.upgrade.plan import Plan
 

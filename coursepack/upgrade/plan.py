@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 
 from autograder.assignments import ASSIGNMENTS
 from autograder.text import decode
-from coursepack.assignments import SHIPPED
+from coursepack.config.assignments import SHIPPED
 from coursepack.generate.constants import with_figures
-from coursepack.release import Files
+from coursepack.system.files import Files
 from coursepack.upgrade.merge import differ_only_in_numbers, follow_lines, merge_lines
 from coursepack.upgrade.pages import merge_page
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 
 from autograder.text import decode
-from coursepack.release import Files
+from coursepack.system.files import Files
 from coursepack.upgrade.plan import Plan
 
 

@@ -8,11 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from coursepack.config import load_config
+from coursepack.config.schema import load_config
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.folders import write_files
-from coursepack.release import PACKAGE, SOURCES, Files, read_sources
+from coursepack.system.files import Files, write_files
+from coursepack.system.release import PACKAGE, SOURCES, read_sources
 from coursepack.upgrade.plan import CODE, Plan, is_generated
 from coursepack.upgrade.repairs import repair_site
 

@@ -18,11 +18,11 @@ import yaml
 from autograder.faults import Failure
 from autograder.report.outcome import CheckResult, LineResult, Outcome
 from coursepack.batch import grading
-from coursepack.batch.results import read_results
 from coursepack.batch.summary import score_bands
 from coursepack.batch.workers import cores
 from coursepack.cli import main
 from coursepack.commands import batch
+from coursepack.records.results import read_results
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = ROOT / "reference_solution" / "guessing_game"

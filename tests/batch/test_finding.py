@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from coursepack.batch import trees
-from coursepack.batch.roster import Student, read_roster
 from coursepack.batch.submissions import find_submissions, open_tree
 from coursepack.errors import CourseError
+from coursepack.records.roster import Student, read_roster
 
 METADATA = """\
 ---

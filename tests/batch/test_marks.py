@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from coursepack.batch.marks import BadMark, Conflict, MarksFile
-from coursepack.batch.results import Kept, changed_since_marked
 from coursepack.errors import CourseError
+from coursepack.records.marks import BadMark, Conflict, MarksFile
+from coursepack.records.results import Kept, changed_since_marked
 
 HEADER = "Submission,Code (3 pts),README (2 pts),Class diagram (8 pts),Adjustment,Comment"
 CODE = "Code (3 pts)"

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from coursepack.cli import main
-from coursepack.config import LateWindow
+from coursepack.config.schema import LateWindow
 from coursepack.course import Course
 
 DUE = datetime(2030, 9, 18, 20, tzinfo=ZoneInfo("America/Denver"))

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from coursepack.collect.hand_ins import read_hand_ins
-from coursepack.extensions import Extensions
+from coursepack.records.extensions import Extensions
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from coursepack.cli import main
-from coursepack.config import LateWindow, RubricLine
+from coursepack.config.schema import LateWindow, RubricLine
 from coursepack.course import Course
 
 

@@ -10,8 +10,8 @@ import pytest
 from autograder.faults import Failure
 from autograder.report.outcome import CheckResult, LineResult, Outcome
 from autograder.report.results_json import to_results
-from coursepack.batch.marks import MarksFile
 from coursepack.cli import main
+from coursepack.records.marks import MarksFile
 
 SCORES = """\
 Name,SID,Email,Submission,Submission Time,Status,Code (17 pts),Score,Max Score,Failed Rules,Note,Report,Flags

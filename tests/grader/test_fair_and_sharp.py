@@ -7,7 +7,7 @@ import pytest
 from autograder.assignments import ASSIGNMENTS
 from autograder.runner import run_checks
 from coursepack.course import Course
-from coursepack.verification import correct_solutions, planted_faults, variants
+from coursepack.verification.specimens import correct_solutions, planted_faults, variants
 
 COURSE = Course(Path(__file__).parents[2])
 MAXIMUM = {"guessing_game": 20, "rotla": 17}

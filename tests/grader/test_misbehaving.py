@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from autograder.sandbox.probe import OUT_OF_MEMORY
-from coursepack.verification import insert_before
+from coursepack.verification.specimens import insert_before
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the limits need Linux")
 

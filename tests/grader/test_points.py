@@ -6,7 +6,7 @@ import pytest
 
 from autograder.grading import grade
 from autograder.sandbox.remote import Remote
-from coursepack.verification import Specimen, insert_before, planted_faults
+from coursepack.verification.specimens import Specimen, insert_before, planted_faults
 from tools import pairs
 
 

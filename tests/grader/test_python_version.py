@@ -8,10 +8,9 @@ import pytest
 
 from autograder.grading import grade
 from autograder.versions import with_version_notice
-from coursepack import interpreter
-from coursepack.config import load_config
+from coursepack.config.schema import load_config
 from coursepack.errors import CourseError
-from coursepack.interpreter import on_course_python
+from coursepack.generate.settings import on_course_python
 
 OURS, NEWER = (f"3.{sys.version_info.minor + step}" for step in (0, 1))
 DEPRECATED = "import warnings; warnings.warn('going', DeprecationWarning)"
@@ -66,7 +65,7 @@ def test_a_difference_is_mentioned_where_it_could_matter(
 
 def test_only_batch_installs_and_only_once(course_settings, tmp_path, monkeypatch):
     installed = []
-    monkeypatch.setattr(interpreter, "user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr("coursepack.system.conda.cache_folder", lambda: tmp_path)
     monkeypatch.setattr(
         "autograder.conda.install_python", lambda version, prefix: installed.append(prefix.mkdir())
     )

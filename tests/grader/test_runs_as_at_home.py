@@ -6,7 +6,7 @@ import pytest
 
 from autograder.faults import Crash
 from autograder.sandbox.remote import Remote
-from coursepack.verification import insert_before
+from coursepack.verification.specimens import insert_before
 
 HEARTBEAT = """
 import threading, time

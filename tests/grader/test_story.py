@@ -12,7 +12,7 @@ from autograder.rotla.record import Change, Record, Roll, Step, Turn, read_recor
 from autograder.rotla.referee.story import tell
 from autograder.sandbox.remote import Remote
 from autograder.submission import read_submission
-from coursepack.verification import insert_before
+from coursepack.verification.specimens import insert_before
 
 KINDS = ["Brawler", "Sneaker", "Runner", "Thief", "Orbiter", "Seeker"]
 HERE, NEXT, FAR = "1-0-0", "1-0-1", "3-2-2"

@@ -22,7 +22,8 @@ from packaging.utils import canonicalize_name
 from autograder.assignments import ASSIGNMENTS
 from coursepack.errors import CourseError
 from coursepack.generate.packages import packages_zip
-from coursepack.generate.zips import gradescope_zip, source_files, starter_zip
+from coursepack.generate.zips import gradescope_zip, starter_zip
+from coursepack.system.files import read_files
 
 PYTHON = Path(os.environ.get("AUTOGRADER_PYTHON", sys.executable))
 STAIRS = ("rotla/creatures.py", " and room.level == self.room.level", "")
@@ -151,7 +152,7 @@ def test_the_zips_hold_no_solution_and_the_starter_no_seed(shipped, assignment):
         ).decode()
         for files in (opened(make(shipped, assignment)) for make in (starter_zip, gradescope_zip))
     )
-    outline = b"".join(source_files(shipped.starter(assignment)).values()).decode()
+    outline = b"".join(read_files(shipped.starter(assignment)).values()).decode()
     code = b"\n".join(
         path.read_bytes() for path in shipped.reference(assignment).rglob("*.py")
     ).decode()

@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from coursepack.errors import CourseError
-from coursepack.site.cache import cached
+from coursepack.system.cache import cached
 
 DIAGRAM = '```plantuml alt="A test." source="uml/test.puml"\n```'
 
@@ -102,7 +102,7 @@ def test_editing_a_page_runs_neither_plantuml_nor_the_reference_nor_typst(copy, 
 
 
 def test_the_cache_follows_edits_additions_and_renames(tmp_path, monkeypatch):
-    monkeypatch.setattr("coursepack.site.cache.cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr("coursepack.system.cache.cache_folder", lambda: tmp_path / "cache")
     (folder := tmp_path / "inputs").mkdir()
     made = iter([b"1", b"2", b"3", b"4"])
 

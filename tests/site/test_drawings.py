@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from coursepack import plantuml
 from coursepack.course import Course
 from coursepack.errors import CourseError
+from coursepack.generate import plantuml
 from coursepack.generate.answers import answers_pdf
 from coursepack.generate.drawings import picture_of, redraw, stale_pictures
 

@@ -22,7 +22,7 @@ from coursepack.generate.constants import files_in
 from coursepack.generate.freshness import require_fresh
 from coursepack.generate.reference import run_solution
 from coursepack.generate.regen import other_solutions
-from coursepack.settings import make_settings
+from coursepack.generate.settings import make_settings
 
 ROOT = Path(__file__).parents[2]
 # No figure here, and no total that follows from them, is one that STALE looks for.
@@ -217,7 +217,7 @@ import sys
 from pathlib import Path
 from autograder.grading import grade
 from coursepack.course import Course
-from coursepack.settings import make_settings
+from coursepack.generate.settings import make_settings
 
 cheap = {"G1", "G10", "R1", "R3", "R9", "R10", "R11", "H6", "H7"}
 settings = make_settings(Course(Path.cwd()), sys.argv[1])

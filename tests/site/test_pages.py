@@ -13,7 +13,7 @@ import pytest
 
 from autograder.rotla import names
 from coursepack.course import Course
-from coursepack.page_figures import filled_in
+from coursepack.generate.page_figures import filled_in
 
 ROOT = Path(__file__).parents[2]
 

@@ -4,16 +4,17 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import filelock
 import pytest
 
-from coursepack import plantuml
 from coursepack.errors import CourseError
+from coursepack.generate import plantuml
 
 
 @pytest.fixture
 def machine(tmp_path, monkeypatch):
     """An empty cache and an empty PATH. Calling it puts a `plantuml` there."""
-    monkeypatch.setattr(plantuml, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr("coursepack.system.cache.user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.setenv("PATH", str(tmp_path))
 
     def install(version, drawing="echo '<svg/>'"):
@@ -26,10 +27,12 @@ def machine(tmp_path, monkeypatch):
     return install
 
 
+@pytest.mark.slow
 def test_real_plantuml_draws_a_diagram():
     assert ">Zoë</text>" in plantuml.render("class Zoë").replace("&#235;", "ë")
 
 
+@pytest.mark.slow
 def test_a_diagram_cannot_include_a_file_that_the_cache_would_miss(tmp_path):
     (tmp_path / "part.puml").write_text("class Part\n")
     with pytest.raises(plantuml.DiagramError, match="line 2"):
@@ -54,14 +57,16 @@ def test_an_error_picture_is_an_error_and_is_not_cached(machine):
 def test_an_old_plantuml_gets_one_installation_for_concurrent_callers(machine, monkeypatch):
     machine("1.2020.02")
     installed, together = [], threading.Barrier(3)
-    real_lock = plantuml.FileLock
+    real_lock = filelock.FileLock
 
     def lock(path):
-        together.wait(60)  # each caller has now seen that nothing is installed
+        together.wait(60)  # each caller is now about to install
         return real_lock(path)
 
-    monkeypatch.setattr(plantuml, "FileLock", lock)
-    monkeypatch.setattr(plantuml, "_install", lambda to: (installed.append(to), to.mkdir()))
+    monkeypatch.setattr(filelock, "FileLock", lock)
+    monkeypatch.setattr(
+        plantuml, "install_packages", lambda _, to: (installed.append(to), to.mkdir())
+    )
     with ThreadPoolExecutor(3) as pool:
         paths = set(pool.map(lambda _: plantuml.tool_path(), range(3)))
     [prefix] = installed

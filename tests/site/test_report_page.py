@@ -16,7 +16,7 @@ from autograder.rotla.figures import Figures
 from autograder.rotla.record import Change, Record, Step, Turn
 from autograder.rotla.referee.verdict import Moment
 from coursepack.generate.zips import starter_zip
-from coursepack.verification import planted_faults
+from coursepack.verification.specimens import planted_faults
 
 PHONE = {"width": 375, "height": 667}
 HOSTILE = "</script></pre>\"'><img src=x onerror=alert(1)><!--<script>`\u202e\x1b\udc80" + "W" * 90

@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from autograder.runner import run_checks
-from coursepack.verification import planted_faults
+from coursepack.verification.specimens import planted_faults
 
 FAQ = (Path(__file__).parents[2] / "docs/faq.md").read_text()
 PAGES = {"G": "guessing-game/", "R": "rotla/rules/", "H": "rotla/hand-in/"}

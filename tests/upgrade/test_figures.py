@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from coursepack.config import load_config
-from coursepack.release import BUNDLED, FIRST_RECORD, read_sources, unpack
+from coursepack.config.schema import load_config
+from coursepack.system.release import BUNDLED, FIRST_RECORD, read_sources, unpack
 from coursepack.upgrade.migrations import migrate
 from coursepack.upgrade.plan import Plan, fill
 

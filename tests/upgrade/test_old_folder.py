@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from coursepack.cli import make_parser
-from coursepack.release import BUNDLED, FIRST_RECORD, RECORD, read_sources, unpack
+from coursepack.system.release import BUNDLED, FIRST_RECORD, RECORD, read_sources, unpack
 
 GUESSING_CHECK = '''\
 from autograder.checks import check

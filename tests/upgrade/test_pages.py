@@ -5,7 +5,7 @@ import random
 import jinja2
 import pytest
 
-from coursepack.release import BUNDLED, FIRST_RECORD, read_sources, unpack
+from coursepack.system.release import BUNDLED, FIRST_RECORD, read_sources, unpack
 from coursepack.upgrade.pages import merge_page
 from coursepack.upgrade.paragraphs import join, split
 

@@ -11,7 +11,7 @@ import pytest
 from coursepack import __version__
 from coursepack.commands.init import copy_course
 from coursepack.errors import CourseError
-from coursepack.release import BUNDLED, RECORD, Release, pack, read_sources, unpack
+from coursepack.system.release import BUNDLED, RECORD, Release, pack, read_sources, unpack
 
 KILLED = """
 import os, pathlib, sys

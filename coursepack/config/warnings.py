@@ -1,31 +1,15 @@
 """What in course.yml looks left over from another term, or released too soon."""
 
 from collections.abc import Iterator
-from datetime import datetime, timezone
+from datetime import datetime
 from urllib.parse import urlsplit
 
-from coursepack.config import Assignment, Config
-from coursepack.course import Course
-from coursepack.course_file import CourseFile
-from coursepack.site.added import stand_ins
+from coursepack.config.schema import Assignment, Config
 
 # Messages show seeds hashed from the course's, so a student can try guesses at it offline.
 SHORTEST_SEED = 20
 FEWEST_SEED_SYMBOLS = 6
 NEW_SEED = 'python -c "import secrets; print(secrets.token_hex(16))"'
-
-
-def course_warnings(course: Course) -> list[str]:
-    """What `build` and `serve` warn of today."""
-    cut = CourseFile(course.root / "course.yml").cut_short()
-    return [
-        *(f"course.yml, {warning}" for warning in cut),
-        *(
-            f"there is no docs/{page}, so that assignment's page has only its dates and points."
-            for page in stand_ins(course)
-        ),
-        *term_warnings(course.config, datetime.now(timezone.utc)),
-    ]
 
 
 def term_warnings(config: Config, now: datetime) -> list[str]:

@@ -2,13 +2,14 @@
 
 import hashlib
 import shutil
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_path
+
+from coursepack.system.cache import cache_folder
+from coursepack.system.signals import signals_held
 
 SCRATCH = ".building-"  # how a draft's name starts
 
@@ -24,43 +25,20 @@ def replacing(parent: Path) -> Iterator[Path]:
             new.mkdir(parents=True)
             yield new
             old.mkdir()
-            with uninterrupted():
+            with signals_held():
                 for made in sorted(new.iterdir()):
                     if (parent / made.name).exists():
                         (parent / made.name).rename(old / made.name)
                     made.rename(parent / made.name)
         finally:
-            with uninterrupted():
+            with signals_held():
                 _clear_up(parent, old)
-
-
-def write_files(root: Path, files: dict[str, bytes]) -> None:
-    for name, data in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(data)
 
 
 def lock_on(folder: Path) -> FileLock:
     """Makes a second command that would change the folder wait. It dies with its process."""
     name = hashlib.sha256(bytes(folder.resolve())).hexdigest()
-    return FileLock(user_cache_path("coursepack") / "locks" / name)
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Make Ctrl-C, or a request to end, wait until a short step is done."""
-    pressed: list[int] = []
-    handlers = {
-        number: signal.signal(number, lambda number, frame: pressed.append(number))
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-    if pressed:
-        raise KeyboardInterrupt
+    return FileLock(cache_folder() / "locks" / name)
 
 
 def _clear_up(parent: Path, old: Path) -> None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
-from coursepack.config import Config
-from coursepack.spreadsheet import Row, label, read_number, read_rows, show_number
+from coursepack.config.schema import Config
+from coursepack.records.tables import Row, label, read_number, read_rows, show_number
 
 LONGEST = 10_000  # hours
 _ADDRESS = re.compile(r"[^\s@,;|<>]+@[^\s@,;|<>]+")

@@ -13,9 +13,9 @@ import msgspec
 
 from autograder.assignments import ASSIGNMENTS
 from autograder.lateness import closing_time
-from coursepack.assignments import RESERVED
-from coursepack.course_file import CourseFile, Mistake, Place, convert
-from coursepack.rules import read_figures
+from coursepack.config.assignments import RESERVED
+from coursepack.config.course_file import CourseFile, Mistake, Place, convert
+from coursepack.config.rules import read_figures
 
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 Points = Annotated[float, msgspec.Meta(ge=0, le=10_000, multiple_of=0.25)]
@@ -167,7 +167,7 @@ def _read_moment(text: str, zone: ZoneInfo, place: Place) -> datetime:
         with suppress(ValueError):
             moment = datetime.fromisoformat(text)
             return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
-    from coursepack.times import TimeReader  # dateutil is slow to load, and seldom needed
+    from coursepack.config.times import TimeReader  # dateutil is slow to load, and seldom needed
 
     example = "2030-09-18 20:00"
     if not re.search(r"\d{4}", text):

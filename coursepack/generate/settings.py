@@ -1,14 +1,18 @@
 """Gathers the grader's settings from course.yml, the rule pages and the starter."""
 
 import re
+import sys
 from dataclasses import replace
+from functools import partial
 
 from autograder.settings import RubricLine, Rule, Settings
 from autograder.submission import fingerprint, read_submission
 from autograder.text import decode
-from coursepack.assignments import pages_of
+from autograder.versions import series
+from coursepack.config.assignments import pages_of
 from coursepack.course import Course
-from coursepack.page_figures import filled_in
+from coursepack.generate.page_figures import filled_in
+from coursepack.system.conda import install_once, installed
 
 # A heading such as `### R16: Seekers {#r16}`, and the paragraph under it.
 RULE = re.compile(r"^#+ ([GRH]\d+): (.+?) \{ ?#(\w+) ?\}\n+((?:.+\n?)+)", re.MULTILINE)
@@ -58,3 +62,17 @@ def read_rules(course: Course, assignment: str) -> dict[str, Rule]:
             text = " ".join(paragraph.replace("**", "").split())
             rules[name] = Rule(title, text, f"{address}#{anchor}")
     return rules
+
+
+def on_course_python(settings: Settings, install: bool) -> Settings:
+    """Settings that run submissions on course.yml's Python, if it is here or may be installed."""
+    if not settings.python or series(settings.python) == sys.version_info[:2]:
+        return settings
+    name = f"python-{settings.python}"
+    if install:
+        from autograder.conda import install_python  # slow to load, and `grade` does without
+
+        remedy = "Check course.yml's `python:` and the network"
+        install_once(name, partial(install_python, settings.python), remedy)
+    prefix = installed(name)
+    return replace(settings, interpreter=str(prefix / "bin" / "python")) if prefix else settings

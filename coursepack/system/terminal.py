@@ -1,4 +1,4 @@
-"""Progress and the closing summary in the terminal."""
+"""Progress and lists of findings, in the terminal."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -9,9 +9,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from autograder.lateness import clock
 from autograder.text import printable
-from coursepack.batch.summary import Summary
-
-BAR_WIDTH = 30
 
 
 @contextmanager
@@ -41,21 +38,6 @@ def _logger(console: Console, total: int, doing: str) -> Callable[[int], None]:
             console.out(f"{doing}: {done}/{total}, {clock(round(left))} left", highlight=False)
 
     return show
-
-
-def summary_lines(summary: Summary) -> Iterator[str]:
-    def row(name: str, count: int, width: int) -> str:
-        bar = "#" * -(-BAR_WIDTH * count // summary.graded)
-        return f"  {name:<{width}} {count:>4} {bar}".rstrip()
-
-    yield summary.headline
-    if summary.graded:
-        yield "\nScore distribution"
-        width = max(len(band) for band, _ in summary.bands)
-        yield from (row(band, count, width) for band, count in summary.bands)
-        yield "\nRules failed most" if summary.rules else "\nNo graded submission failed a rule."
-        names = {f"{rule:<3} {title}": count for rule, title, count in summary.rules}
-        yield from (row(name, count, max(map(len, names))) for name, count in names.items())
 
 
 def section(heading: str, lines: list[str]) -> None:

@@ -15,10 +15,10 @@ import msgspec
 from filelock import FileLock
 
 from autograder.text import printable
-from coursepack.batch.scores import line_column
-from coursepack.config import Assignment
+from coursepack.config.schema import Assignment
 from coursepack.errors import CourseError
-from coursepack.spreadsheet import (
+from coursepack.records.scores import line_column
+from coursepack.records.tables import (
     LONGEST_CELL,
     Record,
     Row,
@@ -28,9 +28,9 @@ from coursepack.spreadsheet import (
     label,
     read_number,
     read_table,
-    replace_file,
     show_number,
 )
+from coursepack.system.files import write_atomically
 
 SUBMISSION, ADJUSTMENT, COMMENT = "Submission", "Adjustment", "Comment"
 
@@ -271,7 +271,7 @@ class MarksFile:
                 for column, text in {**marks[name].cells, **changes[name]}.items():
                     rows[-1][place[column]] = text
         above = [row.cells for row in table.above]
-        replace_file(self.path, csv_bytes([*above, header, *rows], table.header.delimiter))
+        write_atomically(self.path, csv_bytes([*above, header, *rows], table.header.delimiter))
 
 
 def _value(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from autograder.assignments import ASSIGNMENTS
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import CREATURES
-from coursepack.course_file import Mistake, Place
+from coursepack.config.course_file import Mistake, Place
 
 NUMBER = re.compile(r"([-+]?(?:\d{1,20}\.?\d{0,20}|\.\d{1,20})) ?(%?)", re.ASCII)
 # To tell chances apart that are any closer, the checks would need too many fights.

@@ -2,9 +2,7 @@
 
 import csv
 import io
-import os
 import re
-import shutil
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -195,19 +193,6 @@ def csv_bytes(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
     text = output.getvalue()
     # Without a byte-order mark, Excel garbles accents. Plain ASCII is better off without one.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    """Write in one step, for a caller that holds a lock: a reader sees the old or the new."""
-    path = path.resolve()  # staff may link to a shared folder
-    draft = path.with_name(f".{path.name}.new")
-    with draft.open("wb") as stream:
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
-    if path.exists():
-        shutil.copymode(path, draft)
-    draft.replace(path)
 
 
 def _defuse(cell: str) -> str:

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,8 +10,9 @@ from pathlib import Path
 
 from coursepack import __version__
 from coursepack.errors import CourseError
+from coursepack.system.files import Files, read_files
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the course as data. A checkout is the course.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 # The wheel bundles the same list: see pyproject.toml.
@@ -38,8 +38,6 @@ __pycache__/
 *-marks-history.jsonl
 .*.lock
 """
-
-Files = dict[str, bytes]  # by their paths from the course's root
 
 
 @dataclass(frozen=True)
@@ -99,16 +97,12 @@ def record_of(root: Path) -> Path | None:
 
 def read_sources(root: Path) -> Files:
     """The course's files, without caches and hidden ones."""
-    found = [root / name for name in SOURCES]
-    for name in SOURCES:
-        for folder, _, files in os.walk(root / name, followlinks=True):
-            found += (Path(folder, file) for file in files)
-    names = sorted(path.relative_to(root) for path in found if path.is_file())
-    return {
-        name.as_posix(): (root / name).read_bytes()
-        for name in names
-        if not any(part == "__pycache__" or part.startswith(".") for part in name.parts)
-    }
+    files = {}
+    for source in SOURCES:
+        if (root / source).is_file():
+            files[source] = (root / source).read_bytes()
+        files |= {f"{source}/{name}": data for name, data in read_files(root / source).items()}
+    return files
 
 
 def pack(files: Files, release: Release) -> bytes:

@@ -5,9 +5,9 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import IO
 
-from coursepack.batch.roster import Student, Team
 from coursepack.errors import CourseError
-from coursepack.spreadsheet import check_width, read_table
+from coursepack.records.roster import Student, Team
+from coursepack.records.tables import check_width, read_table
 
 COLLECTED_CSV = "collected.csv"
 KEPT = ".collect"  # the folder with collect's copies of the repositories

@@ -6,13 +6,20 @@ from dataclasses import dataclass, field
 from autograder.report.outcome import Outcome
 from autograder.text import printable
 from coursepack.batch.submissions import Submission
-from coursepack.config import Assignment
-from coursepack.spreadsheet import show_number
+from coursepack.config.schema import Assignment
+from coursepack.records.scores import (
+    FAULT,
+    GRADED,
+    HANDED_IN,
+    NOT_GRADED,
+    REFUSED,
+    SCORE_COLUMNS,
+    STUDENT_COLUMNS,
+    automatic_points,
+    line_column,
+)
+from coursepack.records.tables import show_number
 
-GRADED, REFUSED, FAULT, NOT_GRADED = "Graded", "Refused", "Grader fault", "Not graded"
-HANDED_IN = "Handed in"  # for an assignment without checks
-STUDENT_COLUMNS = ("Name", "SID", "Email", "Submission", "Submission Time", "Status")
-SCORE_COLUMNS = ("Score", "Max Score", "Failed Rules", "Note", "Report", "Flags")
 STOPPED = "Crash"  # stands for a rule where one cause stopped the checks of several
 
 
@@ -49,17 +56,6 @@ def score_row(submission: Submission, outcome: Outcome) -> ScoreRow:
     causes = (STOPPED if len(rules) > 1 else min(rules) for rules in rules_by_cause.values())
     row.causes = list(dict.fromkeys(causes))
     return row
-
-
-def automatic_points(assignment: Assignment) -> dict[str, float]:
-    """By the title of each rubric line that has any."""
-    return {
-        line.title: sum(line.automatic.values()) for line in assignment.rubric if line.automatic
-    }
-
-
-def line_column(title: str, points: float) -> str:
-    return f"{title} ({points:g} pts)"
 
 
 def csv_rows(rows: Sequence[ScoreRow], assignment: Assignment, reports: str) -> Iterator[list[str]]:

@@ -8,11 +8,11 @@ from typing import Any
 
 import msgspec
 
-from coursepack.batch.marks import Mark, MarksFile, Spellings
-from coursepack.batch.roster import Student
-from coursepack.batch.scores import SCORE_COLUMNS, STUDENT_COLUMNS
 from coursepack.errors import CourseError
-from coursepack.spreadsheet import Record, Table, read_table
+from coursepack.records.marks import Mark, MarksFile, Spellings
+from coursepack.records.roster import Student
+from coursepack.records.scores import SCORE_COLUMNS, STUDENT_COLUMNS
+from coursepack.records.tables import Record, Table, read_table
 
 FORMAT = 1  # of the reports folder and the CSV's columns; see docs/staff/class-grading.md
 INDEX = "index.json"

@@ -1,20 +1,15 @@
 """Renders diagrams with a real, local PlantUML, and installs one if the machine has none."""
 
-import asyncio
-import hashlib
 import os
 import re
 import shutil
 import subprocess
-import sys
-import tempfile
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
 
-from filelock import FileLock
-from platformdirs import user_cache_path
-
+from autograder.conda import install_packages
 from coursepack.errors import CourseError
+from coursepack.system.cache import cached
+from coursepack.system.conda import install_once
 
 OLDEST_YEAR = 2024  # older releases draw their errors as pictures and report success
 VERSION = "1.2026.5"
@@ -30,25 +25,9 @@ class DiagramError(CourseError):
         self.problem = problem
 
 
-def cache_folder() -> Path:
-    return user_cache_path("coursepack")
-
-
 def render(source: str) -> str:
     """The diagram as SVG. One that was drawn before is read back without starting PlantUML."""
-    digest = hashlib.sha256(repr((VERSION, OPTIONS, source)).encode()).hexdigest()
-    path = cache_folder() / "diagrams" / f"{digest}.svg"
-    if not path.is_file():
-        write_whole(path, _draw(source).encode())
-    return path.read_text(encoding="utf-8")
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Write a file so that another process sees all of it or none."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-        draft.write(data)
-    Path(draft.name).replace(path)
+    return cached("diagrams", (VERSION, OPTIONS, source), lambda: _draw(source).encode()).decode()
 
 
 def tool_path() -> str:
@@ -56,13 +35,9 @@ def tool_path() -> str:
     path = os.environ.get("PATH", os.defpath)
     if _has_recent_plantuml(path):
         return path
-    prefix = cache_folder() / f"plantuml-{VERSION}"
-    finished = prefix / "installed"
-    if not finished.is_file():
-        with FileLock(cache_folder() / "install.lock"):
-            if not finished.is_file():  # another process may have done it while this one waited
-                _install(prefix)
-                finished.touch()
+    install = partial(install_packages, [f"plantuml =={VERSION}"])
+    remedy = f"Try again, or put Graphviz and a `plantuml` from {OLDEST_YEAR} or later on PATH"
+    prefix = install_once(f"plantuml-{VERSION}", install, remedy)
     return os.pathsep.join([str(prefix / "bin"), path])
 
 
@@ -110,24 +85,3 @@ def _has_recent_plantuml(path: str) -> bool:
         return False
     version = re.search(r"PlantUML version 1\.(\d{4})", _plantuml(path, "-version").stdout)
     return version is not None and int(version[1]) >= OLDEST_YEAR
-
-
-def _install(prefix: Path) -> None:
-    from rattler import VirtualPackage, install, solve  # slow to load, and needed once
-
-    async def fetch() -> None:
-        packages = await solve(
-            ["conda-forge"], [f"plantuml =={VERSION}"], virtual_packages=VirtualPackage.detect()
-        )
-        print(f"Fetching {len(packages)} packages, Java and Graphviz among them", file=sys.stderr)
-        await install(packages, prefix, show_progress=True)
-
-    print(f"Installing PlantUML from conda-forge into {prefix} (only once)", file=sys.stderr)
-    shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted attempt left
-    try:
-        asyncio.run(fetch())
-    except Exception as error:  # rattler's errors share no base class
-        raise CourseError(
-            f"could not install PlantUML ({' '.join(str(error).split())}). Try again, or put "
-            f"Graphviz and a `plantuml` from {OLDEST_YEAR} or later on PATH"
-        ) from error

@@ -7,8 +7,8 @@ import jinja2
 
 from autograder.assignments import ASSIGNMENTS
 from autograder.released import rules_of
+from coursepack.config.rules import all_figures
 from coursepack.course import Course
-from coursepack.rules import all_figures
 
 WORDS = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen

@@ -1,0 +1,20 @@
+"""What `build` and `serve` warn of."""
+
+from datetime import datetime, timezone
+
+from coursepack.config.course_file import CourseFile
+from coursepack.config.warnings import term_warnings
+from coursepack.course import Course
+from coursepack.site.added import stand_ins
+
+
+def course_warnings(course: Course) -> list[str]:
+    cut = CourseFile(course.root / "course.yml").cut_short()
+    return [
+        *(f"course.yml, {warning}" for warning in cut),
+        *(
+            f"there is no docs/{page}, so that assignment's page has only its dates and points."
+            for page in stand_ins(course)
+        ),
+        *term_warnings(course.config, datetime.now(timezone.utc)),
+    ]

@@ -1,0 +1,1 @@
+"""What the commands need of the machine: files, the cache, signals, installs and the terminal."""
