@@ -185,3 +185,34 @@ def test_nearly_all_games_end_within_the_cap_however_long_they_are(course_copy, 
     found = json.loads(statistics.compute(course, games=200))
     assert found["endings"]["unfinished"] <= 4
     assert found["turn_cap"] <= 10 + 4 * max(map(int, found["turns"]))
+
+
+@pytest.mark.parametrize(
+    ("module", "old", "new", "can_change_play"),
+    [
+        ("engine", "One game. It", "A single game. It", False),
+        ("piece", "        self._dice = dice\n", "\n        self._dice = (dice)  # kept\n", False),
+        ("dice", "def roll(self) -> int:", "def roll(self: object) -> float:", False),
+        ("renderer", "_CELL_WIDTH = 17", "_CELL_WIDTH = 20", False),
+        ("facility", "if row > 0:", "if row > 1:", True),
+        ("dice", "(1, 2,", "(0, 2,", True),
+        ("engine", '"all treasure found"', '"rich"', True),
+        ("creatures", "(1, -1)", "(1, 1)", True),
+    ],
+)
+def test_games_are_played_again_only_after_an_edit_that_can_change_them(
+    course_copy, module, old, new, can_change_play
+):
+    path = course_copy / f"reference_solution/rotla/rotla/{module}.py"
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    assert statistics.are_current(Course(course_copy)) != can_change_play
+
+
+def test_regen_says_how_the_games_end_under_new_figures(course_copy, monkeypatch, capsys):
+    monkeypatch.setattr(regen, "stale_pictures", lambda root: [])  # which would need Java
+    set_rules(course_copy, course_copy, " {treasure_to_win: 5, search_target: 8, fatal_damage: 6}")
+    assert regen.run(Course(course_copy), Namespace(check=False, games=200)) == 0
+    printed = capsys.readouterr().out
+    assert "100.00%  all treasure found" in printed
+    assert 'none of them ended with "all Adventurers eliminated" or' in printed

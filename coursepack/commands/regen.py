@@ -19,6 +19,7 @@ from coursepack.generate.regen import (
     regenerate,
     unnamed_figures,
 )
+from coursepack.system.files import write_atomically
 from coursepack.system.signals import signals_held
 
 FEWEST_GAMES = 100
@@ -52,6 +53,8 @@ def run(course: Course, args: argparse.Namespace) -> int:
     for name in stale_pictures(course.root):  # asked again, now that their sources are written
         redraw(course.root, name)
         print(f"{'drew' if (course.root / name).exists() else 'removed'} {name}", flush=True)
+    if statistics.FILE in changed:
+        print(*statistics.endings_report(course), sep="\n")
     print(f"Done in {time.monotonic() - started:.0f} s. Next, run `coursepack build`.")
     return 0
 
@@ -72,8 +75,7 @@ def _write(course: Course, changed: dict[Path, bytes], unwanted: list[Path]) -> 
     report = [f"wrote {name}{_figures_replaced(course, name)}" for name in changed]
     with signals_held():
         for name, data in changed.items():
-            (course.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (course.root / name).write_bytes(data)
+            write_atomically(course.root / name, data)
         for name in unwanted:
             (course.root / name).unlink()
     for line in [*report, *(f"removed {name}" for name in unwanted)]:

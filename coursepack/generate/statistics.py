@@ -14,8 +14,10 @@ from typing import Any
 
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ENDINGS
-from autograder.submission import fingerprint, read_submission
+from autograder.rotla.play.statistics import mean
 from coursepack.course import Course
+from coursepack.errors import CourseError
+from coursepack.generate.code_digest import code_digest
 from coursepack.generate.reference import run_solution
 
 FILE = Path("autograder/rotla/statistics.json")
@@ -26,6 +28,7 @@ TRIAL_GAMES, TRIAL_CAP = 500, 1_000
 # The cap bounds the time that a game which never ends can take from the grader.
 CAP_IN_MEAN_GAMES = 4
 
+PLAY_IMPORTS = ("rotla.dice", "rotla.engine")
 PLAY = """
 import random, sys
 from rotla.dice import Dice
@@ -47,9 +50,9 @@ for seed in range(first, last):
 def compute(course: Course, games: int | None = None, turn_cap: int | None = None) -> str:
     """The text of statistics.json: how often each ending, length and total came up."""
     trial = _play(course, range(TRIAL_GAMES), TRIAL_CAP)
-    mean = sum(int(turns) for _, turns, _, _ in trial) / TRIAL_GAMES
-    enough = min(max(int(round(TURNS_TO_PLAY / mean, -4)), FEWEST_GAMES), MOST_GAMES)
-    games, turn_cap = games or enough, turn_cap or 10 * math.ceil(CAP_IN_MEAN_GAMES * mean / 10)
+    length = sum(int(turns) for _, turns, _, _ in trial) / TRIAL_GAMES
+    enough = min(max(int(round(TURNS_TO_PLAY / length, -4)), FEWEST_GAMES), MOST_GAMES)
+    games, turn_cap = games or enough, turn_cap or 10 * math.ceil(CAP_IN_MEAN_GAMES * length / 10)
     rows = _play_with_progress(course, games, turn_cap)
     endings, *totals = (Counter(column) for column in zip(*rows, strict=True))
     found: dict[str, Any] = {"games": games, "games_wanted": enough, "turn_cap": turn_cap}
@@ -59,6 +62,18 @@ def compute(course: Course, games: int | None = None, turn_cap: int | None = Non
     # How many games a run has makes no difference to any one of them.
     found["figures"] = {k: v for k, v in asdict(course.figures("rotla")).items() if k != "runs"}
     return json.dumps(found | {"stamp": _stamp(course, found)}, indent=1) + "\n"
+
+
+def endings_report(course: Course) -> list[str]:
+    """How the stored games ended, so that staff see what their figures have done to the game."""
+    found = _stored(course)
+    games, endings = found["games"], found["endings"]
+    lines = [f"In {games:,} games of the reference, {mean(found['turns']):.1f} turns on average:"]
+    lines += [f"  {endings[name] / games:8.2%}  {name}" for name in ENDINGS]
+    lines.append(f"  {endings['unfinished'] / games:8.2%}  cut off after {found['turn_cap']} turns")
+    if never := [f'"{name}"' for name in ENDINGS if not endings[name]]:
+        lines.append(f"Warning: none of them ended with {' or '.join(never)}.")
+    return lines
 
 
 def are_current(course: Course, draft: Course | None = None) -> bool:
@@ -110,5 +125,9 @@ def _play_with_progress(course: Course, games: int, turn_cap: int) -> list[list[
 
 
 def _stamp(course: Course, found: dict[str, Any]) -> str:
-    program = read_submission(course.reference("rotla"), "rotla").program
-    return hashlib.sha256((fingerprint(program) + json.dumps(found)).encode()).hexdigest()
+    reference = course.reference("rotla")
+    try:
+        code = code_digest(reference, PLAY_IMPORTS)
+    except (ImportError, SyntaxError) as error:
+        raise CourseError(f"cannot read {reference}: {error}") from None
+    return hashlib.sha256((code + json.dumps(found)).encode()).hexdigest()
