@@ -13,14 +13,16 @@ ROOT = Path(__file__).parents[1]
 
 
 def imports(folder, package):
-    """Each module of a package, with the modules that it imports anywhere in its text."""
+    """Each module of a package, with the modules that it imports, but for type hints alone."""
     paths = {
         ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): path
         for path in (folder / package).rglob("*.py")
     }
     found = defaultdict(set)
     for module, path in paths.items():
-        for node in ast.walk(ast.parse(path.read_bytes())):
+        tree = ast.parse(path.read_bytes())
+        tree.body = [n for n in tree.body if not ast.unparse(n).startswith("if TYPE_CHECKING")]
+        for node in ast.walk(tree):
             if isinstance(node, ast.Import):
                 found[module] |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):

@@ -1,7 +1,6 @@
 """The references, and the starters that are made from them."""
 
 import ast
-import graphlib
 import re
 import runpy
 import subprocess
@@ -41,19 +40,6 @@ def test_the_reference_makes_no_test_on_type(shipped):
     assert ".name ==" not in code
 
 
-def test_the_references_imports_run_one_way(shipped):
-    imports = {
-        f"rotla.{path.stem}": [
-            node.module
-            for node in ast.walk(ast.parse(path.read_bytes()))
-            if isinstance(node, ast.ImportFrom)
-        ]
-        for path in shipped.reference("rotla").rglob("*.py")
-    }
-    order = list(graphlib.TopologicalSorter(imports).static_order())  # raises on a circle
-    assert order.index("rotla.room") < order.index("rotla.piece") < order.index("rotla.engine")
-
-
 NEW_GAME = """
 import random
 from rotla.dice import Dice
@@ -63,22 +49,21 @@ engine = GameEngine(random.Random(1), Dice(random.Random(2)))
 """
 
 
-def test_no_caller_can_put_a_room_and_a_piece_out_of_step(shipped):
-    meddling = """
-pieces = [*engine.party, *engine.creatures]
-pieces[0].remove()
-pieces[0].move_to(engine.rooms["1-0-0"])
-for room in engine.rooms.values():
-    for piece in pieces * 2:
-        room.update(piece)
-    assert list(room.adventurers) == [p for p in engine.adventurers if p.room is room]
-    assert list(room.creatures) == [p for p in engine.creatures if p.room is room]
-print(*(name for name, member in vars(type(room)).items() if callable(member)))
+def test_rooms_list_just_the_active_pieces_that_are_in_them(shipped):
+    game = """
+for piece in (engine.party[0], engine.creatures[0]):
+    piece.remove()
+    piece.remove()
+    piece.move_to(engine.rooms["1-0-0"])
+for _ in range(10):
+    engine.play_turn()
+    print(all(
+        {*room.adventurers} == {each for each in engine.adventurers if each.room is room}
+        and {*room.creatures} == {each for each in engine.creatures if each.room is room}
+        for room in engine.rooms.values()
+    ))
 """
-    assert (
-        run_solution(shipped.reference("rotla"), "-c", NEW_GAME + meddling)
-        == "__init__ add_exit update\n"
-    )
+    assert run_solution(shipped.reference("rotla"), "-c", NEW_GAME + game) == "True\n" * 10
 
 
 def test_the_board_does_not_depend_on_the_order_of_the_rooms(shipped):
@@ -115,6 +100,7 @@ TABLE = sorted([2, 1])
 # SECRET: a comment
 class Public:
     _hidden = 1
+    SIZES: list[int] = sorted([2, 1])
     def go(self, by: random.Random) -> int:  # a hint
         """Kept."""
         return math.floor(1.5)
@@ -125,6 +111,7 @@ class Public:
         == '''import random
 LIMIT = 3
 class Public:
+    SIZES: list[int]  # TODO: give this its value
     def go(self, by: random.Random) -> int:
         """Kept."""
         raise NotImplementedError

@@ -14,7 +14,7 @@ from coursepack.generate.reference import run_solution
 WRITTEN = {
     1: r"Dice\..*",
     2: r"(Room|Facility)\..*|Piece\.(?!fight_roll|remove).*|Adventurer\.(__init__|damage|treasure)"
-    r"|Creature\.(__init__|spawn)|.*\.start_rooms"
+    r"|Creature\.(__init__|spawn)|.*\.(enter|leave|start_rooms)"
     r"|GameEngine\.(__init__|rooms|party|adventurers|creatures)",
     3: r"GameEngine\.(play_turn|turn)|Adventurer\.(search_roll|take_turn)",
     4: r"Piece\..*|Adventurer\..*",

@@ -64,11 +64,10 @@
     - "creatures.py: no @abstractmethod"
     - "creatures.py: no @staticmethod"
     - "piece.py: no @abstractmethod"
-    - "room.py: no @abstractmethod"
 
 - why: Rooms define no __eq__, so they are equal only if they are one object.
   mutants:
-    - "piece.py: if room != self._room:"
+    - "piece.py: if self._is_active and room != self._room:"
 
 - why: The board's spacing and line breaks are free (R20).
   mutants:

@@ -20,6 +20,7 @@ Method = tuple[str, str]  # the class's name and its own
 
 NOT_WRITTEN = cst.SimpleStatementLine([cst.Raise(cst.Name("NotImplementedError"))])
 IDLE = {("Creature", "take_turn"): "# TODO: until you write this, Creatures stand still"}
+NO_VALUE = "# TODO: give this its value"
 INHERITED = "# TODO: make this kind special"
 
 
@@ -131,11 +132,22 @@ class _Outline(cst.CSTTransformer):
     def leave_AnnAssign(  # noqa: N802
         self, original_node: cst.AnnAssign, updated_node: cst.AnnAssign
     ) -> cst.AnnAssign | cst.RemovalSentinel:
-        if _is_public_fact(updated_node.target, updated_node.value):
-            return updated_node
-        if _is_public_fact(updated_node.target, None):
-            return cst.AnnAssign(updated_node.target, updated_node.annotation)
-        return cst.RemoveFromParent()
+        return (
+            updated_node if _is_public_fact(updated_node.target, None) else cst.RemoveFromParent()
+        )
+
+    def leave_SimpleStatementLine(  # noqa: N802
+        self, original_node: cst.SimpleStatementLine, updated_node: cst.SimpleStatementLine
+    ) -> cst.BaseStatement:
+        match updated_node.body:
+            case [cst.AnnAssign() as field] if not _is_public_fact(field.target, field.value):
+                return updated_node.with_changes(
+                    body=[cst.AnnAssign(field.target, field.annotation)],
+                    trailing_whitespace=cst.TrailingWhitespace(
+                        cst.SimpleWhitespace("  "), cst.Comment(NO_VALUE)
+                    ),
+                )
+        return updated_node
 
     def leave_EmptyLine(  # noqa: N802
         self, original_node: cst.EmptyLine, updated_node: cst.EmptyLine

@@ -128,7 +128,7 @@ def test_debug_prints_cost_nothing(graded, edited):
     edit = ("guessing_game.py", *before("        self.num_guesses_taken += 1", chatter))
     assert graded("guessing_game", edited("guessing_game", edit))["score"] == 20
     chatter = "print(self.name, 'moves to', room.label, '.' * 200)"
-    edit = ("rotla/piece.py", *before("        if room is not self._room:", chatter))
+    edit = ("rotla/piece.py", *before("        if self._is_active and room is", chatter))
     assert graded("rotla", edited("rotla", edit))["score"] == 17
 
 

@@ -120,7 +120,7 @@
 - rule: R8
   name: a Creature's attack does no damage
   edits:
-    - [rotla/creatures.py, "                self.fight(adventurer)", "                self.attacking = True\n                self.fight(adventurer)\n                self.attacking = False"]
+    - [rotla/creatures.py, "                adventurer.fight(self)", "                self.attacking = True\n                adventurer.fight(self)\n                self.attacking = False"]
     - [rotla/adventurers.py, "own_roll < creature_roll", "own_roll < creature_roll and not getattr(opponent, \"attacking\", False)"]
 - rule: R8
   name: a tie harms the Sneaker alone
@@ -147,7 +147,7 @@
 - rule: R9
   name: a removed Creature fights on
   edits:
-    - [rotla/creatures.py, "            if self.is_active:\n                self.fight", "            self.fight"]
+    - [rotla/creatures.py, "            if self.is_active:\n                adventurer.fight", "            adventurer.fight"]
 - rule: R9
   name: the removed lose their treasure
   edits: [[rotla/adventurers.py, "            self.remove()", "            self._treasure = 0\n            self.remove()"]]
@@ -167,7 +167,7 @@
 - rule: R9
   name: a removed Orbiter fights on
   edits:
-    - [rotla/creatures.py, "            if self.is_active:\n                self.fight", "            if self.is_active or self.name == \"Orbiter\":\n                self.fight"]
+    - [rotla/creatures.py, "            if self.is_active:\n                adventurer.fight", "            if self.is_active or self.name == \"Orbiter\":\n                adventurer.fight"]
 - rule: R9
   name: the Brawler takes one more damage
   edits:
@@ -194,7 +194,7 @@
 - rule: R11
   name: a bonus holds only when attacking
   edits:
-    - [rotla/creatures.py, "                self.fight(adventurer)", "                adventurer.defending = True\n                self.fight(adventurer)\n                adventurer.defending = False"]
+    - [rotla/creatures.py, "                adventurer.fight(self)", "                adventurer.defending = True\n                adventurer.fight(self)\n                adventurer.defending = False"]
     - [rotla/adventurers.py, "self._FIGHT_BONUS\n\n\nclass Sneaker", "(0 if getattr(self, \"defending\", False) else self._FIGHT_BONUS)\n\n\nclass Sneaker"]
 - rule: R11
   name: the Brawler's total is capped at 12
@@ -308,7 +308,7 @@
 - rule: R18
   name: a Blinker spares the Thief
   edits:
-    - [rotla/creatures.py, "            if self.is_active:\n                self.fight", "            if self.is_active and (self.name, adventurer.name) != (\"Blinker\", \"Thief\"):\n                self.fight"]
+    - [rotla/creatures.py, "            if self.is_active:\n                adventurer.fight", "            if self.is_active and (self.name, adventurer.name) != (\"Blinker\", \"Thief\"):\n                adventurer.fight"]
 - {rule: R19, name: one treasure too many is needed, edits: [[rotla/engine.py, ">= self._TREASURE", "> self._TREASURE"]]}
 - {rule: R19, name: one treasure too few is enough, edits: [[rotla/engine.py, "self._TREASURE_TO_WIN", "self._TREASURE_TO_WIN - 1"]]}
 - {rule: R19, name: the Creatures' ending is missing, edits: [[rotla/engine.py, "if not self.creatures:", "if False:"]]}
@@ -404,7 +404,7 @@
 - {rule: H1, name: no comment names cohesion, edits: [[rotla/dice.py, "COHESION: ", ""]]}
 - rule: H2
   name: the Creatures have no base class of their own
-  edits: [[rotla/adventurers.py, "class Adventurer(Piece)", "from rotla.creatures import Creature\nclass Adventurer(Creature)"], [rotla/adventurers.py, "super().__init__(room,", "Piece.__init__(self, room,"], [rotla/adventurers.py, "    IS_HOSTILE", "    start_rooms = next_room = None\n    IS_HOSTILE"]]
+  edits: [[rotla/adventurers.py, "class Adventurer(Piece)", "class Adventurer(Creature)"], [rotla/adventurers.py, "super().__init__(room,", "Piece.__init__(self, room,"], [rotla/adventurers.py, "    _FATAL_DAMAGE =", "    start_rooms = next_room = None\n    _FATAL_DAMAGE ="]]
 - rule: H2
   name: the Runner's second action is in the base class
   edits:

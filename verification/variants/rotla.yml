@@ -9,14 +9,14 @@
 - name: a removal is an exception that the engine catches
   edits:
     - [rotla/adventurers.py, "            self.remove()\n", "            self.remove()\n            raise StopIteration\n"]
-    - [rotla/creatures.py, "                self.fight(adventurer)\n", "                try:\n                    self.fight(adventurer)\n                except StopIteration:\n                    continue\n"]
+    - [rotla/creatures.py, "                adventurer.fight(self)\n", "                try:\n                    adventurer.fight(self)\n                except StopIteration:\n                    continue\n"]
     - [rotla/engine.py, "                piece.take_turn()\n", "                try:\n                    piece.take_turn()\n                except StopIteration:\n                    continue\n"]
 - name: no turn may follow the ending
   edits:
     - [rotla/engine.py, "        self._turn += 1", "        if self.ending():\n            raise RuntimeError(\"the game is over\")\n        self._turn += 1"]
 - name: a removed piece cannot be moved
   edits:
-    - [rotla/piece.py, "        if room is not self._room:", "        assert self._is_active\n        if room is not self._room:"]
+    - [rotla/piece.py, "        if self._is_active and room is not self._room:", "        assert self._is_active\n        if self._is_active and room is not self._room:"]
 - name: each game of a run has a generator of its own
   edits:
     - [rotla/simulation.py, "            ending = self._play_unseen()", "            self._generator = random.Random(self._generator.random())\n            ending = self._play_unseen()"]

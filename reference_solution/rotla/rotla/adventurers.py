@@ -2,15 +2,15 @@
 
 import random
 
+from rotla.creatures import Creature
 from rotla.dice import Dice
 from rotla.piece import Piece
-from rotla.room import Occupant, Room
+from rotla.room import Room
 
 
 class Adventurer(Piece):
     """Moves, and then fights or searches. Each subclass changes what makes it special."""
 
-    IS_HOSTILE = False
     _FATAL_DAMAGE = 3
     _ROLL_TO_FIND_TREASURE = 10
 
@@ -32,6 +32,14 @@ class Adventurer(Piece):
         """How many treasures this Adventurer has found."""
         return self._treasure
 
+    def enter(self, room: Room) -> None:
+        """Join the Adventurers whom `room` lists."""
+        room.add_adventurer(self)
+
+    def leave(self, room: Room) -> None:
+        """Drop out of the Adventurers whom `room` lists."""
+        room.remove_adventurer(self)
+
     def take_turn(self) -> None:
         """Move, and then fight each Creature in the new room or else search it (R5, R6, R10)."""
         self.move_to(self._generator.choice(self.room.exits))
@@ -40,7 +48,7 @@ class Adventurer(Piece):
         else:
             self._search()
 
-    def fight(self, opponent: Occupant) -> None:
+    def fight(self, opponent: Creature) -> None:
         """Fight one Creature once, whichever of the two attacked (R8, R9)."""
         own_roll = self.fight_roll()
         creature_roll = opponent.fight_roll()
@@ -85,7 +93,7 @@ class Sneaker(Adventurer):
 
     _CHANCE_TO_AVOID = 0.5
 
-    def fight(self, opponent: Occupant) -> None:
+    def fight(self, opponent: Creature) -> None:
         """Avoid this fight, or else fight as usual (R12)."""
         if self._generator.random() >= self._CHANCE_TO_AVOID:
             super().fight(opponent)

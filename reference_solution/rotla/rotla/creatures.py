@@ -8,13 +8,11 @@ from abc import abstractmethod
 from rotla.dice import Dice
 from rotla.facility import Facility
 from rotla.piece import Piece
-from rotla.room import Occupant, Room
+from rotla.room import Room
 
 
 class Creature(Piece):
     """Moves or stays, and then attacks. Each subclass says where it starts and where it goes."""
-
-    IS_HOSTILE = True
 
     def __init__(
         self, room: Room, facility: Facility, generator: random.Random, dice: Dice
@@ -28,6 +26,14 @@ class Creature(Piece):
         """A new Creature of this kind, in a random one of its `start_rooms` (R3)."""
         return cls(generator.choice(cls.start_rooms(facility)), facility, generator, dice)
 
+    def enter(self, room: Room) -> None:
+        """Join the Creatures that `room` lists."""
+        room.add_creature(self)
+
+    def leave(self, room: Room) -> None:
+        """Drop out of the Creatures that `room` lists."""
+        room.remove_creature(self)
+
     def take_turn(self) -> None:
         """Move unless an Adventurer is here, and then fight each one in the room (R14, R18)."""
         if not self.room.adventurers:
@@ -36,11 +42,7 @@ class Creature(Piece):
             self.move_to(self.next_room())
         for adventurer in self.room.adventurers:
             if self.is_active:
-                self.fight(adventurer)
-
-    def fight(self, opponent: Occupant) -> None:
-        """Attack one Adventurer, whose own `fight` settles it, bonus, sneaking and all (R8)."""
-        opponent.fight(self)
+                adventurer.fight(self)
 
     @staticmethod
     @abstractmethod

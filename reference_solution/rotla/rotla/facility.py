@@ -10,6 +10,8 @@ class Facility:
 
     _LEVEL_COUNT = 4
     LEVELS: tuple[int, ...] = tuple(range(1, _LEVEL_COUNT + 1))
+    """The levels' numbers, from 1 at the top down to the deepest."""
+
     _SIDE = range(3)
     _CLOCKWISE = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0))
 

@@ -1,15 +1,15 @@
 """What Adventurers and Creatures have in common."""
 
 import random
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 
 from rotla.dice import Dice
-from rotla.room import Occupant, Room
+from rotla.room import Room
 
 
 # ABSTRACTION: a Piece is "something that stands in a room and takes turns". That idea is all that
 # GameEngine.play_turn uses: it does not know how any piece walks, orbits, seeks or blinks.
-class Piece(Occupant):
+class Piece(ABC):
     """Something on the board."""
 
     def __init__(self, room: Room, generator: random.Random, dice: Dice) -> None:
@@ -18,7 +18,7 @@ class Piece(Occupant):
         self._generator = generator
         self._dice = dice
         self._is_active = True
-        room.update(self)
+        self.enter(room)
 
     @property
     def name(self) -> str:
@@ -35,16 +35,12 @@ class Piece(Occupant):
         """False once the piece has been removed."""
         return self._is_active
 
-    def is_in(self, room: Room) -> bool:
-        """Whether this piece is in `room`. One that has been removed is in none."""
-        return self._is_active and self._room is room
-
     def move_to(self, room: Room) -> None:
         """Leave the present room for `room`, whether or not the two are connected."""
-        if room is not self._room:
-            left, self._room = self._room, room
-            left.update(self)
-            room.update(self)
+        if self._is_active and room is not self._room:
+            self.leave(self._room)
+            self.enter(room)
+        self._room = room
 
     def fight_roll(self) -> int:
         """A roll for a fight, with any bonus."""
@@ -52,8 +48,17 @@ class Piece(Occupant):
 
     def remove(self) -> None:
         """Leave the board for good (R9)."""
+        if self._is_active:
+            self.leave(self._room)
         self._is_active = False
-        self._room.update(self)
+
+    @abstractmethod
+    def enter(self, room: Room) -> None:
+        """Tell `room` that this piece has come in. To move a piece, call `move_to`."""
+
+    @abstractmethod
+    def leave(self, room: Room) -> None:
+        """Tell `room` that this piece has gone."""
 
     @abstractmethod
     def take_turn(self) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from rotla.engine import CREATURE_KINDS, GameEngine
-from rotla.room import Occupant, Room
+from rotla.piece import Piece
+from rotla.room import Room
 
 
 class BoardRenderer:
@@ -41,5 +42,5 @@ class BoardRenderer:
             yield f"{kind.__name__}s - {remaining[kind]} Remaining"
 
     @staticmethod
-    def _initials(pieces: Iterable[Occupant]) -> str:
+    def _initials(pieces: Iterable[Piece]) -> str:
         return "".join(piece.name[0] for piece in pieces) or "-"

@@ -1,35 +1,12 @@
-"""One room of the Facility, and what it needs to know of those who stand in it."""
+"""One room of the Facility."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
-
-class Occupant(ABC):
-    """A piece as a room and its opponents see it. So rooms need not import the pieces."""
-
-    IS_HOSTILE: bool
-
-    @property
-    @abstractmethod
-    def name(self) -> str:
-        """What the board calls this piece."""
-
-    @abstractmethod
-    def is_in(self, room: Room) -> bool:
-        """Whether this piece is on the board, and in `room`."""
-
-    @abstractmethod
-    def fight(self, opponent: Occupant) -> None:
-        """Fight one piece of the other side once."""
-
-    @abstractmethod
-    def fight_roll(self) -> int:
-        """A roll for a fight."""
-
-    @abstractmethod
-    def remove(self) -> None:
-        """Leave the board."""
+if TYPE_CHECKING:  # the pieces import Room, so their names are imported for the type hints alone
+    from rotla.adventurers import Adventurer
+    from rotla.creatures import Creature
 
 
 class Room:
@@ -41,8 +18,8 @@ class Room:
         self._row = row
         self._label = f"{level}-{row}-{column}"
         self._exits: tuple[Room, ...] = ()
-        self._adventurers: list[Occupant] = []
-        self._creatures: list[Occupant] = []
+        self._adventurers: list[Adventurer] = []
+        self._creatures: list[Creature] = []
 
     @property
     def label(self) -> str:
@@ -65,12 +42,12 @@ class Room:
         return self._exits
 
     @property
-    def adventurers(self) -> tuple[Occupant, ...]:
+    def adventurers(self) -> tuple[Adventurer, ...]:
         """The Adventurers who are here now."""
         return tuple(self._adventurers)
 
     @property
-    def creatures(self) -> tuple[Occupant, ...]:
+    def creatures(self) -> tuple[Creature, ...]:
         """The Creatures that are here now."""
         return tuple(self._creatures)
 
@@ -78,13 +55,20 @@ class Room:
         """Open a way from this room to another."""
         self._exits += (room,)
 
-    def update(self, piece: Occupant) -> None:
-        """List `piece` if it is here, and drop it if not. The two then agree, whoever calls."""
-        listed = self._creatures if piece.IS_HOSTILE else self._adventurers
+    def add_adventurer(self, adventurer: Adventurer) -> None:
+        """List an Adventurer who has come in."""
+        self._adventurers.append(adventurer)
+
+    def remove_adventurer(self, adventurer: Adventurer) -> None:
+        """Stop listing an Adventurer who has left."""
+        self._adventurers.remove(adventurer)
+
+    def add_creature(self, creature: Creature) -> None:
+        """List a Creature that has come in."""
+        self._creatures.append(creature)
+
+    def remove_creature(self, creature: Creature) -> None:
+        """Stop listing a Creature that has left."""
         # IDENTITY: two Orbiters in this room can be alike in every field and still be two objects.
-        # Pieces define no __eq__, so `in` and remove() find this very piece and leave its twin.
-        if piece.is_in(self):
-            if piece not in listed:
-                listed.append(piece)
-        elif piece in listed:
-            listed.remove(piece)
+        # Pieces define no __eq__, so remove() finds this very Creature and leaves its twin.
+        self._creatures.remove(creature)

@@ -2,15 +2,14 @@
 
 import random
 
+from rotla.creatures import Creature
 from rotla.dice import Dice
 from rotla.piece import Piece
-from rotla.room import Occupant, Room
+from rotla.room import Room
 
 
 class Adventurer(Piece):
     """Moves, and then fights or searches. Each subclass changes what makes it special."""
-
-    IS_HOSTILE = False
 
     def __init__(self, room: Room, generator: random.Random, dice: Dice) -> None:
         """Start in `room`, unhurt and empty-handed."""
@@ -26,11 +25,19 @@ class Adventurer(Piece):
         """How many treasures this Adventurer has found."""
         raise NotImplementedError
 
+    def enter(self, room: Room) -> None:
+        """Join the Adventurers whom `room` lists."""
+        raise NotImplementedError
+
+    def leave(self, room: Room) -> None:
+        """Drop out of the Adventurers whom `room` lists."""
+        raise NotImplementedError
+
     def take_turn(self) -> None:
         """Move, and then fight each Creature in the new room or else search it (R5, R6, R10)."""
         raise NotImplementedError
 
-    def fight(self, opponent: Occupant) -> None:
+    def fight(self, opponent: Creature) -> None:
         """Fight one Creature once, whichever of the two attacked (R8, R9)."""
         raise NotImplementedError
 
@@ -50,7 +57,7 @@ class Brawler(Adventurer):
 class Sneaker(Adventurer):
     """Slips past some of its fights."""
 
-    def fight(self, opponent: Occupant) -> None:
+    def fight(self, opponent: Creature) -> None:
         """Avoid this fight, or else fight as usual (R12)."""
         super().fight(opponent)  # TODO: make this kind special
 

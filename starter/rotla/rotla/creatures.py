@@ -8,13 +8,11 @@ from abc import abstractmethod
 from rotla.dice import Dice
 from rotla.facility import Facility
 from rotla.piece import Piece
-from rotla.room import Occupant, Room
+from rotla.room import Room
 
 
 class Creature(Piece):
     """Moves or stays, and then attacks. Each subclass says where it starts and where it goes."""
-
-    IS_HOSTILE = True
 
     def __init__(
         self, room: Room, facility: Facility, generator: random.Random, dice: Dice
@@ -27,13 +25,17 @@ class Creature(Piece):
         """A new Creature of this kind, in a random one of its `start_rooms` (R3)."""
         raise NotImplementedError
 
+    def enter(self, room: Room) -> None:
+        """Join the Creatures that `room` lists."""
+        raise NotImplementedError
+
+    def leave(self, room: Room) -> None:
+        """Drop out of the Creatures that `room` lists."""
+        raise NotImplementedError
+
     def take_turn(self) -> None:
         """Move unless an Adventurer is here, and then fight each one in the room (R14, R18)."""
         return  # TODO: until you write this, Creatures stand still
-
-    def fight(self, opponent: Occupant) -> None:
-        """Attack one Adventurer, whose own `fight` settles it, bonus, sneaking and all (R8)."""
-        raise NotImplementedError
 
     @staticmethod
     @abstractmethod

@@ -6,7 +6,8 @@ from rotla.room import Room
 class Facility:
     """Builds and connects the rooms, and answers questions about their layout (R1)."""
 
-    LEVELS: tuple[int, ...]
+    LEVELS: tuple[int, ...]  # TODO: give this its value
+    """The levels' numbers, from 1 at the top down to the deepest."""
 
     def __init__(self) -> None:
         """Create the rooms and their exits."""

@@ -1,13 +1,13 @@
 """What Adventurers and Creatures have in common."""
 
 import random
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 
 from rotla.dice import Dice
-from rotla.room import Occupant, Room
+from rotla.room import Room
 
 
-class Piece(Occupant):
+class Piece(ABC):
     """Something on the board."""
 
     def __init__(self, room: Room, generator: random.Random, dice: Dice) -> None:
@@ -29,10 +29,6 @@ class Piece(Occupant):
         """False once the piece has been removed."""
         raise NotImplementedError
 
-    def is_in(self, room: Room) -> bool:
-        """Whether this piece is in `room`. One that has been removed is in none."""
-        raise NotImplementedError
-
     def move_to(self, room: Room) -> None:
         """Leave the present room for `room`, whether or not the two are connected."""
         raise NotImplementedError
@@ -44,6 +40,14 @@ class Piece(Occupant):
     def remove(self) -> None:
         """Leave the board for good (R9)."""
         raise NotImplementedError
+
+    @abstractmethod
+    def enter(self, room: Room) -> None:
+        """Tell `room` that this piece has come in. To move a piece, call `move_to`."""
+
+    @abstractmethod
+    def leave(self, room: Room) -> None:
+        """Tell `room` that this piece has gone."""
 
     @abstractmethod
     def take_turn(self) -> None:

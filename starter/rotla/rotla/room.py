@@ -1,35 +1,12 @@
-"""One room of the Facility, and what it needs to know of those who stand in it."""
+"""One room of the Facility."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
-
-class Occupant(ABC):
-    """A piece as a room and its opponents see it. So rooms need not import the pieces."""
-
-    IS_HOSTILE: bool
-
-    @property
-    @abstractmethod
-    def name(self) -> str:
-        """What the board calls this piece."""
-
-    @abstractmethod
-    def is_in(self, room: Room) -> bool:
-        """Whether this piece is on the board, and in `room`."""
-
-    @abstractmethod
-    def fight(self, opponent: Occupant) -> None:
-        """Fight one piece of the other side once."""
-
-    @abstractmethod
-    def fight_roll(self) -> int:
-        """A roll for a fight."""
-
-    @abstractmethod
-    def remove(self) -> None:
-        """Leave the board."""
+if TYPE_CHECKING:
+    from rotla.adventurers import Adventurer
+    from rotla.creatures import Creature
 
 
 class Room:
@@ -60,12 +37,12 @@ class Room:
         raise NotImplementedError
 
     @property
-    def adventurers(self) -> tuple[Occupant, ...]:
+    def adventurers(self) -> tuple[Adventurer, ...]:
         """The Adventurers who are here now."""
         raise NotImplementedError
 
     @property
-    def creatures(self) -> tuple[Occupant, ...]:
+    def creatures(self) -> tuple[Creature, ...]:
         """The Creatures that are here now."""
         raise NotImplementedError
 
@@ -73,6 +50,18 @@ class Room:
         """Open a way from this room to another."""
         raise NotImplementedError
 
-    def update(self, piece: Occupant) -> None:
-        """List `piece` if it is here, and drop it if not. The two then agree, whoever calls."""
+    def add_adventurer(self, adventurer: Adventurer) -> None:
+        """List an Adventurer who has come in."""
+        raise NotImplementedError
+
+    def remove_adventurer(self, adventurer: Adventurer) -> None:
+        """Stop listing an Adventurer who has left."""
+        raise NotImplementedError
+
+    def add_creature(self, creature: Creature) -> None:
+        """List a Creature that has come in."""
+        raise NotImplementedError
+
+    def remove_creature(self, creature: Creature) -> None:
+        """Stop listing a Creature that has left."""
         raise NotImplementedError
