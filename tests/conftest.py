@@ -98,21 +98,33 @@ class Release:
     def __init__(self, tree):
         self.tree = tree
 
-    def run(self, *arguments):
+    def run(self, *arguments, cwd=None):
         main = "from coursepack.cli import main; raise SystemExit(main())"
-        subprocess.run([sys.executable, "-c", main, *arguments], cwd=self.tree, check=True)
+        code = f"import sys; sys.path.insert(1, {str(self.tree)!r}); {main}"
+        subprocess.run([sys.executable, "-c", code, *arguments], cwd=cwd or self.tree, check=True)
+
+
+def checked_out(commit, tmp_path_factory):
+    """The real tree of a release, and its command line."""
+    command = ["git", "archive", "--format=zip", commit]
+    archive = subprocess.run(command, cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"this clone lacks the release at {commit}")
+    tree = tmp_path_factory.mktemp("release")
+    zipfile.ZipFile(BytesIO(archive.stdout)).extractall(tree)
+    return Release(tree)
 
 
 @pytest.fixture(scope="session")
 def first_release(tmp_path_factory):
-    """The real tree of release 1.0.0, and its command line."""
-    command = ["git", "archive", "--format=zip", "d0f9427"]
-    archive = subprocess.run(command, cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip("this clone lacks the history of release 1.0.0")
-    tree = tmp_path_factory.mktemp("release")
-    zipfile.ZipFile(BytesIO(archive.stdout)).extractall(tree)
-    return Release(tree)
+    """1.0.0"""
+    return checked_out("d0f9427", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def second_release(tmp_path_factory):
+    """1.1.0"""
+    return checked_out("e2dcffb", tmp_path_factory)
 
 
 @pytest.fixture

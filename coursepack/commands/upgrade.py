@@ -8,6 +8,7 @@ from pathlib import Path
 from coursepack.config.schema import load_config
 from coursepack.course import Course
 from coursepack.errors import CourseError
+from coursepack.system.files import Files
 from coursepack.system.folders import lock_on
 from coursepack.system.release import (
     BUNDLED,
@@ -24,10 +25,16 @@ from coursepack.system.release import (
 from coursepack.upgrade import report
 from coursepack.upgrade.folder import back_up, replace_files, roll_back
 from coursepack.upgrade.migrations import migrate
-from coursepack.upgrade.plan import Plan, doubt_rule_pages, fill
+from coursepack.upgrade.plan import (
+    COURSE_FILE,
+    Plan,
+    list_what_regen_undid,
+    merge_files,
+    write_figures,
+)
 from coursepack.upgrade.trial import Trial
 
-TRIAL = ".coursepack/trial-"
+TRIAL = ".coursepack/trial"
 
 
 def run(course: Course, args: argparse.Namespace) -> int:
@@ -36,55 +43,61 @@ def run(course: Course, args: argparse.Namespace) -> int:
         raise CourseError(
             "run it in a term folder that `coursepack init` made. A checkout takes `git pull`."
         )
+    if not shutil.which("git"):
+        raise CourseError("it merges with git, which is not installed, or not on PATH")
     with lock_on(root):
         roll_back(root)
-        for left_over in root.glob(f"{TRIAL}*"):
-            shutil.rmtree(left_over, ignore_errors=True)
+        shutil.rmtree(root / TRIAL, ignore_errors=True)  # left by an upgrade that was killed
         if not (record := record_of(root)):
             raise CourseError(
                 f"{root} has no {RECORD}, so its edits cannot be told from the release's. Put that "
                 "back from git or a backup, or make a new folder with `coursepack init`."
             )
         Release.of(record).refuse_if_newer(root)
-        plan = Plan(unpack(record), read_sources(root), read_sources(BUNDLED))
-        if Release.of(record) == Release.installed() and plan.base == plan.new:
+        if Release.of(record) == Release.installed() and unpack(record) == read_sources(BUNDLED):
             print(f"This folder is up to date with coursepack {Release.installed().version}.")
             return 0
-        return _upgrade(root, record, plan)
+        return _upgrade(course, record)
 
 
-def _upgrade(root: Path, record: Path, plan: Plan) -> int:
-    before, release = dict(plan.staff), Release.installed()
+def plan_upgrade(course: Course, record: Path, staff: Files) -> Plan:
+    """How to merge the `staff` files of a folder whose release is in `record`."""
+    plan = Plan(unpack(record), dict(staff), read_sources(BUNDLED))
     if record == FIRST_RECORD:
-        migrate(plan, root / "course.yml")
-    config = load_config(root / "course.yml", plan.staff["course.yml"])
-    has_figures = any(assignment.rules for assignment in config.assignments.values())
-    fill(plan, has_figures)
-    if has_figures or plan.carried:
-        Trial(plan, root, root / f"{TRIAL}{os.getpid()}").run(has_figures)
-    doubt_rule_pages(plan)
+        migrate(plan, course.root / COURSE_FILE)
+    course.config = load_config(course.root / COURSE_FILE, plan.staff[COURSE_FILE])
+    for assignment in filter(course.set_figures, course.programs):
+        write_figures(plan, course.figures(assignment))
+    merge_files(plan)
+    return plan
+
+
+def _upgrade(course: Course, record: Path) -> int:
+    root, before, release = course.root, read_sources(course.root), Release.installed()
+    plan = plan_upgrade(course, record, before)
+    list_what_regen_undid(plan, Trial(plan, course, root / TRIAL).run())
     backup = back_up(root)
     if read_sources(root) != before:
         raise CourseError("nothing was changed, because a file was edited meanwhile: run it again")
     summary = "\n".join(report.summary(plan))
     listing = backup.with_suffix(".txt")
-    diff = "\n".join(report.edits(plan.base, before, sorted(plan.doubts)))
-    listing.write_text(f"{summary.lstrip()}\n\n{diff}\n", encoding="utf-8")
+    diffs = "\n".join(report.diffs(plan, unpack(record), before))
+    listing.write_text(f"{summary.lstrip()}\n\n{diffs}\n", encoding="utf-8")
     for name in (RECORD, ".gitignore"):
         if (root / name).is_file():
             before[name] = (root / name).read_bytes()
     hidden = {
-        RECORD: pack(plan.new, release),
+        RECORD: pack(read_sources(BUNDLED), release),
         ".gitignore": _ignoring(before.get(".gitignore", b"")),
     }
-    replace_files(root, before, plan.files | hidden)
+    replace_files(root, before, plan.result | hidden)
     print(f"Upgraded to coursepack {release.version}. Backup: {os.path.relpath(backup)}")
     if summary:
         print(summary)
-    if plan.doubts:
+    if plan.listed or plan.remade:
         print(f"\nThat list, and those edits as a diff: {os.path.relpath(listing)}")
     print("\nNext: run `coursepack build`, publish the site, and upload the new zips.")
-    return 1 if plan.doubts else 0
+    return 1 if plan.listed else 0
 
 
 def _ignoring(present: bytes) -> bytes:

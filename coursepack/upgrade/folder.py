@@ -7,12 +7,11 @@ from datetime import datetime
 from pathlib import Path
 
 from coursepack.errors import CourseError
-from coursepack.system.files import Files
+from coursepack.system.files import DRAFT, Files, write_atomically
 from coursepack.system.release import JOURNAL, Release, pack, unpack
 from coursepack.system.signals import signals_held
 
 BACKUPS = "upgrade-backups"
-DRAFT = ".coursepack/draft"  # each file is written here, and then renamed into its place
 
 
 def back_up(root: Path) -> Path:
@@ -49,21 +48,23 @@ def replace_files(root: Path, old: Files, new: Files) -> None:
         f"{side}/{n}": files[n] for side, files in sides.items() for n in names if n in files
     }
     with signals_held():
-        _write(root, JOURNAL, pack(journal, Release.installed()))
+        write_atomically(root / JOURNAL, pack(journal, Release.installed()))
         _change(root, old, new)
         (root / JOURNAL).unlink()
 
 
 def roll_back(root: Path) -> None:
     """Undo an upgrade that was stopped halfway, if there was one."""
-    if (root / JOURNAL).exists():
-        journal = unpack(root / JOURNAL)
-        old, new = (
-            {name[4:]: data for name, data in journal.items() if name.startswith(side)}
-            for side in ("old/", "new/")
-        )
-        _change(root, new, old)
-        (root / JOURNAL).unlink()
+    journal = unpack(root / JOURNAL) if (root / JOURNAL).exists() else {}
+    old, new = (
+        {name[4:]: data for name, data in journal.items() if name.startswith(side)}
+        for side in ("old/", "new/")
+    )
+    for folder in {(root / name).parent for name in (JOURNAL, *new)}:
+        for draft in folder.glob(f"{DRAFT}*"):
+            draft.unlink()
+    _change(root, new, old)
+    (root / JOURNAL).unlink(missing_ok=True)
 
 
 def _change(root: Path, before: Files, after: Files) -> None:
@@ -75,21 +76,12 @@ def _change(root: Path, before: Files, after: Files) -> None:
         if present != before.get(name) or present == after.get(name):
             continue
         if name in after:
-            _write(root, name, after[name])
+            write_atomically(path, after[name])
         else:
             path.unlink()
             shutil.rmtree(path.parent / "__pycache__", ignore_errors=True)
             with suppress(OSError):  # unless the folder is now empty
                 os.removedirs(path.parent)
-
-
-def _write(root: Path, name: str, data: bytes) -> None:
-    for path in (root / DRAFT, root / name):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    (root / DRAFT).write_bytes(data)
-    with suppress(FileNotFoundError):
-        shutil.copymode(root / name, root / DRAFT)
-    (root / DRAFT).replace(root / name)
 
 
 def _is_worth_keeping(path: Path) -> bool:

@@ -1,78 +1,108 @@
-"""Three-way merges of text. `base` is as released, `staff` their edit of it, `new` the next one."""
+"""Three-way merges, by `git merge-file`.
+
+`base` is a text as it was released, `staff` is their edit of it, and `new` is the next release's.
+A clash is a place that both changed.
+"""
 
 import re
-from collections.abc import Callable
-from difflib import SequenceMatcher
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
 
-from merge3 import Merge3
+from coursepack.errors import CourseError
 
-NUMBER_WORDS = """
-    one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
-    second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth half quarter
-"""
-NUMBER = rf"(?:\b\d+(?:st|nd|rd|th|%)?|\b(?:{'|'.join(NUMBER_WORDS.split())})s?\b)"
-NUMBERS = re.compile(rf"(?:\ban? )?{NUMBER}(?:[-., ]+{NUMBER})*", re.IGNORECASE)
-SHORTEST_LANDMARK = 12  # characters; a shorter line may stand anywhere by chance
-
-Resolve = Callable[[str, str, str], str | None]
-
-
-def differ_only_in_numbers(one: str, other: str) -> bool:
-    return NUMBERS.sub("#", one).split() == NUMBERS.sub("#", other).split()
+MARKER_SIZE = 61  # so long that no line of a course is taken for one of git's markers
+CLASH = re.compile(
+    "".join(rf"^[{sign}]{{{MARKER_SIZE}}}[^\n]*\n(.*?)" for sign in "<|=")
+    + rf"^>{{{MARKER_SIZE}}}[^\n]*\n",
+    re.MULTILINE | re.DOTALL,
+)
 
 
-def merge_lines(base: str, staff: str, new: str) -> str | None:
-    """None if both sides rewrote the same lines."""
-    return _merge([text.splitlines(keepends=True) for text in (base, staff, new)], str, _additions)
+class Clash(NamedTuple):
+    staff: str
+    base: str
+    new: str
 
 
-def merge_words(base: str, staff: str, new: str, resolve: Resolve) -> str | None:
-    """As `merge_lines`, for prose, whose lines may be wrapped anew. `resolve` settles a clash."""
-    # The first word needs a space before it too, in case the other side puts words in front.
-    words = [re.findall(r"\s*\S+", f" {text}") for text in (base, staff, new)]
-    merged = _merge(words, str.strip, resolve)
-    return merged and merged[1:]
+def merge_strictly(base: str, staff: str, new: str) -> str | None:
+    """None if there is a clash, or staff added lines right beside ones that the release changed."""
+    merged = _git_merge_file(base, staff, new)
+    return None if CLASH.search(merged) else merged
 
 
-def follow_lines(base: str, staff: str, files: dict[str, str]) -> dict[str, str] | None:
-    """The files to which the lines that staff changed have moved, with the changes made there.
-
-    None unless each change has just one such place.
-    """
-    old, mine = base.splitlines(keepends=True), staff.splitlines(keepends=True)
-    changed: dict[str, str] = {}
-    for group in SequenceMatcher(None, old, mine, False).get_grouped_opcodes(0):
-        (_, start, _, my_start, _), (_, _, end, _, my_end) = group[0], group[-1]
-        context = int(start == end)  # an addition follows the line before it
-        before = "\n" + "".join(old[start - context : end])
-        texts = {name: "\n" + text for name, text in (files | changed).items()}
-        places = [name for name, text in texts.items() for _ in range(text.count(before))]
-        if len(places) != 1 or len(before.strip()) < SHORTEST_LANDMARK:
-            return None
-        after = "\n" + "".join(mine[my_start - context : my_end])
-        changed[places[0]] = texts[places[0]].replace(before, after)[1:]
-    return changed
+def merge_text(base: str, staff: str, new: str) -> str | None:
+    """None if there is a clash, since half of an edit may be worse than none of it."""
+    parts = list(_merge_lines(base, staff, new))
+    texts = [part for part in parts if isinstance(part, str)]
+    return "".join(texts) if texts == parts else None
 
 
-def _merge(sides: list[list[str]], key: Callable[[str], str], resolve: Resolve) -> str | None:
-    base, staff, new = sides
-    merged = ""
-    keys = [[key(token) for token in side] for side in sides]
-    for kind, *bounds in Merge3(keys[0], keys[1], keys[2]).merge_regions():
-        if kind != "conflict":
-            side = {"unchanged": base, "same": staff, "a": staff, "b": new}[kind]
-            merged += "".join(side[bounds[0] : bounds[1]])
-            continue
-        clash = ("".join(side[bounds[2 * n] : bounds[2 * n + 1]]) for n, side in enumerate(sides))
-        if (settled := resolve(*clash)) is None:
-            return None
-        merged += settled
-    return merged
+def merge_page(base: str, staff: str, new: str) -> tuple[str, list[Clash]]:
+    """The merged page, and its clashes. There it has the release's text and staff's additions."""
+    page, clashes = "", []
+    for part in _merge_lines(base, staff, new):
+        if isinstance(part, str):
+            page += part
+        elif (merged := _merge_words(part)) is not None:
+            page += merged
+        else:
+            page += _with_own_paragraphs(part)
+            clashes.append(part)
+    return page, clashes
 
 
-def _additions(base: str, staff: str, new: str) -> str | None:
-    """Lines that staff only added beside ones that the release changed do not clash with them."""
-    if staff.startswith(base):
-        return new + staff.removeprefix(base)
-    return staff.removesuffix(base) + new if staff.endswith(base) else None
+def _merge_lines(base: str, staff: str, new: str) -> Iterator[str | Clash]:
+    """The merged text in pieces. Unlike git, it lets staff add lines beside changed ones."""
+    pieces = CLASH.split(_git_merge_file(base, staff, new))
+    yield pieces[0]
+    for start in range(1, len(pieces), 4):
+        clash = Clash(*pieces[start : start + 3])
+        if clash.staff.startswith(clash.base):
+            yield clash.new + clash.staff.removeprefix(clash.base)
+        elif f"\n{clash.staff}".endswith(f"\n{clash.base}"):
+            yield clash.staff.removesuffix(clash.base) + clash.new
+        else:
+            yield clash
+        yield pieces[start + 3]
+
+
+def _merge_words(clash: Clash) -> str | None:
+    """Prose is wrapped anew after any edit, so its lines clash where its words do not."""
+    base, staff, new = (
+        "\n".join(re.findall(r" *[^ \r]+| +|\r", text.replace("\n", "\r")))
+        for text in (clash.base, clash.staff, clash.new)
+    )
+    merged = merge_strictly(base, staff, new)
+    return merged and merged.replace("\n", "").replace("\r", "\n")
+
+
+def _with_own_paragraphs(clash: Clash) -> str:
+    """The release's side, and the paragraphs on staff's side that are no edit of a released one."""
+    released = clash.base.split("\n\n")
+
+    def own(text: str) -> str:
+        paragraphs = (paragraph.strip("\n") for paragraph in text.split("\n\n"))
+        return "".join(f"\n{p}\n\n" for p in paragraphs if p and not get_close_matches(p, released))
+
+    # Text between two {% ... %} may be for staff alone, so it is never moved out from there.
+    first, *rest = re.split(r"(?m)^.*\{%.*\n", clash.staff)
+    return own(first) + clash.new + own(rest[-1]) if rest else clash.new + own(first)
+
+
+def _git_merge_file(base: str, staff: str, new: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        sides = {"staff": staff, "base": base, "new": new}
+        for name, text in sides.items():
+            ended = text if text.endswith("\n") or not text else f"{text}\n"
+            Path(folder, name).write_bytes(ended.encode())
+        options = "--stdout", "--diff3", f"--marker-size={MARKER_SIZE}"
+        run = subprocess.run(
+            ["git", "merge-file", *options, *sides], cwd=folder, capture_output=True
+        )
+    if run.returncode not in range(128):  # up to there, it counts the clashes
+        raise CourseError(f"git merge-file failed: {run.stderr.decode(errors='replace').strip()}")
+    return run.stdout.decode()

@@ -12,9 +12,8 @@ from autograder.text import decode
 from coursepack.config.course_file import CourseFile
 from coursepack.config.schema import load_config, same_title
 from coursepack.errors import CourseError
-from coursepack.upgrade.plan import Plan
+from coursepack.upgrade.plan import COURSE_FILE, Plan
 
-COURSE_FILE = "course.yml"
 VALUE = r"\s*(\([^()]*\)|(?:tuple\()?range\(1, *\d+\)\)?|[\d./]+(?: / \d+)?)"
 
 
@@ -62,29 +61,22 @@ FIGURES: dict[tuple[str, str], tuple[Spot, ...]] = {
 
 
 def migrate(plan: Plan, path: Path) -> None:
-    """Edit course.yml, which is at `path`, and take the figures that it gains out of the code."""
+    """Edit course.yml, which is at `path`, so that it has the figures of the folder's grader."""
     _number_repeated_titles(plan, path)
     load_config(path, plan.staff[COURSE_FILE])
-    for (assignment, key), (grader, *others) in FIGURES.items():
-        handout = _figure(grader, plan.base)
-        graded, *played = (_figure(spot, plan.staff) for spot in (grader, *others))
-        if graded is None or {graded, *played} <= {handout, None}:
+    for (assignment, key), (grader, *references) in FIGURES.items():
+        figure = _figure(grader, plan.staff)
+        if figure is None or figure == _figure(grader, plan.base):
             continue
-        for spot in (grader, *others):
-            _restore(spot, plan)
-        if disagreeing := set(played) - {graded, None}:
-            plan.doubt(
-                others[0].file,
-                f"it had {disagreeing.pop()} for {key}, but the grader had {graded}, which stays. "
-                f"Set the figure under {assignment}'s `rules:` in course.yml",
-            )
-        if graded != handout:
-            try:
-                plan.staff[COURSE_FILE] = _with_rule(plan, path, assignment, key, graded)
-                plan.keep(COURSE_FILE, f"{assignment}'s `rules:` now has {key}: {graded}")
-            except CourseError as error:
-                reason = str(error).partition(f"{key}: ")[2] or str(error)
-                plan.doubt(grader.file, f"{key} is back at {handout}, not {graded}: {reason}")
+        try:
+            plan.staff[COURSE_FILE] = _with_rule(plan, path, assignment, key, figure)
+        except CourseError as error:
+            plan.listed[COURSE_FILE].append(f"it cannot take your {key} of {figure}: {error}")
+            continue
+        plan.carried[COURSE_FILE].append(f"{assignment}'s `rules:` now has {key}: {figure}")
+        for spot in (grader, *references):
+            if _figure(spot, plan.staff) == figure:
+                _count_as_released(spot, plan)
 
 
 def _figure(spot: Spot, files: dict[str, bytes]) -> str | None:
@@ -104,12 +96,12 @@ def _figure(spot: Spot, files: dict[str, bytes]) -> str | None:
     return None
 
 
-def _restore(spot: Spot, plan: Plan) -> None:
-    """Put the released figure back, so that only staff's other edits are left to merge."""
-    mine, released = (spot.find(files.get(spot.file, b"")) for files in (plan.staff, plan.base))
-    if mine and released and _figure(spot, plan.staff):
-        text = mine.string[: mine.start(1)] + released[1] + mine.string[mine.end(1) :]
-        plan.staff[spot.file] = text.encode()
+def _count_as_released(spot: Spot, plan: Plan) -> None:
+    """Put staff's figure in the base too, so that only their other edits are left to merge."""
+    mine, released = spot.find(plan.staff[spot.file]), spot.find(plan.base[spot.file])
+    if mine and released:
+        text = released.string[: released.start(1)] + mine[1] + released.string[released.end(1) :]
+        plan.base[spot.file] = text.encode()
 
 
 def _with_rule(plan: Plan, path: Path, assignment: str, key: str, figure: str) -> bytes:
@@ -143,7 +135,7 @@ def _number_repeated_titles(plan: Plan, path: Path) -> None:
             quoted = "'{}'".format(title.replace("'", "''"))
             data = _edited(plan, file, node.start_mark.index, node.end_mark.index, quoted)
             plan.staff[COURSE_FILE], file = data, CourseFile(path, data)
-            plan.keep(COURSE_FILE, f"a rubric line of {place[1]} is now titled {quoted}")
+            plan.carried[COURSE_FILE].append(f"a rubric line of {place[1]} is now titled {quoted}")
 
 
 def _edited(plan: Plan, file: CourseFile, start: int, end: int, words: str) -> bytes:

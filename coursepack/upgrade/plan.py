@@ -1,26 +1,31 @@
-"""Decides what becomes of each file: the release's, the staff's, or a merge of the two."""
+"""Decides what becomes of each file. Every staff edit ends in the result or in the list."""
 
-import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
+from typing import Any
 
-from autograder.assignments import ASSIGNMENTS
-from autograder.text import decode
-from coursepack.config.assignments import SHIPPED
+import jinja2
+
+from autograder.text import decode, printable
 from coursepack.generate.constants import with_figures
+from coursepack.site.macros import SYNTAX
 from coursepack.system.files import Files
-from coursepack.upgrade.merge import differ_only_in_numbers, follow_lines, merge_lines
-from coursepack.upgrade.pages import merge_page
+from coursepack.upgrade.merge import Clash, merge_page, merge_strictly, merge_text
+from coursepack.upgrade.staff_checks import split_off_own_checks
 
-# What `coursepack regen` writes whole. An edit of one of these would not outlive the next regen.
-GENERATED = """
-    starter/* uml/*.svg uml/guessing_game.puml uml/rotla_starter_* uml/rotla_as_built*
-    reference_solution/rotla/class_diagram.puml */statistics.json
-    reference_solution/rotla/*GameRun.txt verification/solutions/*GameRun.txt
-""".split()  # noqa: SIM905
-CODE = ("autograder/", "reference_solution/", "templates/")
+COURSE_FILE = "course.yml"
+# What `coursepack regen` writes whole: by playing or drawing, and from the reference's text.
+PLAYED_OR_DRAWN = ("uml/*.svg", "autograder/*/statistics.json", "*/rotla/*GameRun.txt")
+GENERATED = (
+    *PLAYED_OR_DRAWN,
+    *("starter/*", "uml/guessing_game.puml", "uml/rotla_starter_*", "uml/rotla_as_built*"),
+    "reference_solution/rotla/class_diagram.puml",
+)
+HAS_FIGURES = ("reference_solution/*", "verification/solutions/*", "starter/*", "uml/*")
+REWRITTEN = 0.25  # a page that keeps less than this share of its lines is the staff's own
 
 
 @dataclass
@@ -28,173 +33,156 @@ class Plan:
     base: Files  # as the folder's own release had them
     staff: Files  # as they are in the folder
     new: Files  # as the installed release has them
-    files: Files = field(default_factory=dict)  # as they are to be
-    kept: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    doubts: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    moved: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # whence
-
-    def keep(self, name: str, note: str) -> None:
-        self.kept[name].append(note)
-
-    def doubt(self, name: str, note: str) -> None:
-        """Something that was not carried, or that a person should look at."""
-        self.doubts[name].append(note)
-
-    def drop(self, name: str, reason: str) -> None:
-        """Give up what staff did to this file."""
-        self.files.pop(name, None)
-        self.kept.pop(name, None)
-        if name in self.new:
-            self.files[name] = self.new[name]
-        for source in self.moved.pop(name, [name]):
-            self.doubts[source] = [reason]
-        if self.is_edited(name):
-            self.doubts[name] = [reason]
-
-    @property
-    def carried(self) -> list[str]:
-        """The files that will not be as the release has them."""
-        names = (self.files.keys() | self.new.keys()) - {"course.yml"}
-        return sorted(name for name in names if self.files.get(name) != self.new.get(name))
+    result: Files = field(default_factory=dict)
+    # What to tell staff, by file: what was carried, what needs a person, what regen replaced.
+    carried: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    listed: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    remade: list[str] = field(default_factory=list)
 
     def is_edited(self, name: str) -> bool:
-        """Line ends do not count: git and editors on Windows change them."""
-        base, staff = self.base.get(name), self.staff.get(name)
-        if base is None or staff is None:
-            return base != staff
-        return base.replace(b"\r\n", b"\n") != staff.replace(b"\r\n", b"\n")
+        return not _same(self.base.get(name), self.staff.get(name))
+
+    def own(self, patterns: Iterable[str] = ("*",)) -> list[str]:
+        """The files that will not be as the release has them, but for course.yml."""
+        names = sorted((self.result.keys() | self.new.keys()) - {COURSE_FILE})
+        return [n for n in names if self.result.get(n) != self.new.get(n) and matches(n, patterns)]
+
+    def leave_out(self, name: str, reason: str) -> None:
+        """Take the release's file, if it has one, and list the staff's."""
+        self.result.pop(name, None)
+        if name in self.new:
+            self.result[name] = self.new[name]
+        self.carried.pop(name, None)
+        self.listed[name] = [f"left out, because {reason}"]
 
 
-def is_page(name: str) -> bool:
-    return name.startswith("docs/") and name.endswith(".md")
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatch(name, pattern) for pattern in patterns)
 
 
-def is_generated(name: str) -> bool:
-    return any(fnmatch(name, pattern) for pattern in GENERATED)
+def write_figures(plan: Plan, figures: Any) -> None:
+    """Put an assignment's figures in both releases, as regen would, so that they are no edits."""
+    for name in [name for name in plan.base | plan.new if matches(name, HAS_FIGURES)]:
+        short, edited = PurePosixPath(name).name, plan.is_edited(name)
+        for files in (plan.base, plan.new) if edited else (plan.new,):
+            if name in files:
+                files[name] = with_figures({short: files[name]}, figures)[short]
 
 
-def fill(plan: Plan, has_figures: bool) -> None:
-    """Decide on every file. With `has_figures`, course.yml sets figures of the term's own."""
-    plan.files = dict(plan.new)
-    if has_figures:
-        _undo_figures(plan)
-    edited = [name for name in sorted(plan.base.keys() | plan.staff.keys()) if plan.is_edited(name)]
-    for name in edited:
-        if name == "course.yml" or plan.staff.get(name, b"") == plan.new.get(name):
-            continue
-        if name not in plan.base:
-            _added(plan, name)
-        elif is_generated(name):
-            _generated(plan, name, has_figures)
-        elif name not in plan.staff:
-            plan.files.pop(name, None)
-            plan.keep(name, "still deleted")
-        elif not (has_figures and _only_follows_figures(plan, name)):
-            _changed(plan, name, has_figures)
+def merge_files(plan: Plan) -> None:
+    """Fill in the result, but for what regen will do to it."""
+    plan.result = plan.new | {COURSE_FILE: plan.staff[COURSE_FILE]}
+    for name in sorted((plan.base.keys() | plan.staff.keys()) - {COURSE_FILE}):
+        is_generated = name in plan.base and matches(name, GENERATED)
+        if plan.is_edited(name) and not is_generated:
+            _merge_file(plan, name)
     for folder in _folders(plan.base) - _folders(plan.staff):
-        if not is_generated(folder) and not folder.startswith("autograder/"):
-            plan.files = {n: data for n, data in plan.files.items() if not n.startswith(folder)}
-    plan.files["course.yml"] = plan.staff["course.yml"]
+        if not folder.startswith("autograder/"):  # where a release's new modules need each other
+            plan.result = {n: data for n, data in plan.result.items() if not n.startswith(folder)}
 
 
-def doubt_rule_pages(plan: Plan) -> None:
-    """A rule that staff reworded may describe a change of the game that was not carried."""
-    for assignment, pages in SHIPPED.items():
-        if any(name.startswith(f"reference_solution/{assignment}/") for name in plan.doubts):
-            for page in {f"docs/{page}" for page in pages.rules} & {*plan.carried}:
-                plan.doubt(
-                    page, "see that your text still agrees with the reference and the grader"
-                )
+def list_what_regen_undid(plan: Plan, regenerated: Files | None) -> None:
+    """Take on the files that regen left, if it ran, and list the edits that they lack."""
+    merged, plan.result = plan.result, regenerated or plan.result
+    for name in sorted(plan.base.keys() | plan.staff.keys()):
+        is_generated = name in plan.base and matches(name, GENERATED)
+        was_rewritten = is_generated or merged.get(name) != plan.result.get(name)
+        if not was_rewritten or not plan.is_edited(name) or _has_edit(plan, name):
+            continue
+        plan.carried.pop(name, None)
+        if regenerated and matches(name, PLAYED_OR_DRAWN):
+            plan.remade.append(name)
+        else:
+            plan.listed[name].append(
+                "regen writes this from the reference, templates/ and `rules:`, and the result "
+                "lacks an edit of yours. Make it there"
+            )
 
 
-def _undo_figures(plan: Plan) -> None:
-    """The figures that regen wrote into the solutions are no edits, and it will do so again."""
-    for name in plan.staff.keys() & plan.base.keys():
-        if name.startswith(("reference_solution/", "verification/solutions/")):
-            short = PurePosixPath(name).name
-            for assignment in ASSIGNMENTS.values():
-                plan.staff[name] = with_figures({short: plan.staff[name]}, assignment.figures())[
-                    short
-                ]
+def _has_edit(plan: Plan, name: str) -> bool:
+    """Whether merging staff's edit into the result would change nothing."""
+    if _same(plan.staff.get(name), plan.result.get(name)):
+        return True
+    texts = _texts(plan.base.get(name), plan.staff.get(name), plan.result.get(name))
+    return texts is not None and merge_strictly(*texts) == texts[2]
 
 
-def _added(plan: Plan, name: str) -> None:
-    if name not in plan.new:
-        plan.files[name] = plan.staff[name]
-        plan.keep(name, "added by you")
-    elif is_page(name):
-        page = merge_page("", decode(plan.staff[name]), decode(plan.new[name]))
-        plan.files[name] = page.text.encode()
-        plan.doubt(name, "the release has a page of this name too, and yours now follows its text")
-    else:
-        plan.drop(name, "the release has a file of this name too, which has taken its place")
-
-
-def _generated(plan: Plan, name: str, has_figures: bool) -> None:
-    """The release's is taken. If regen does not account for the edit, it was made by hand."""
-    if name not in plan.staff or name.endswith(".svg"):
+def _merge_file(plan: Plan, name: str) -> None:
+    if fnmatch(name, "autograder/checks/*.py") and plan.base.get(name) != plan.new.get(name):
+        _move_own_checks(plan, name)
+    base, staff, new = plan.base.get(name), plan.staff.get(name), plan.new.get(name)
+    # A line of Python means something only among the lines that it was written for.
+    merge = merge_strictly if name.endswith(".py") else merge_text
+    if _same(staff, base) or (staff is not None and _same(staff, new)):
         return
-    if found := re.fullmatch(r"starter/(\w+)/(.+)", name):
-        sources = [f"reference_solution/{found[1]}/{found[2]}", f"templates/{found[1]}-{found[2]}"]
-        base, staff = decode(plan.base[name]), decode(plan.staff[name])
-        has_figures = has_figures and differ_only_in_numbers(base, staff)
+    if staff is None and new is None:
+        plan.listed[name].append("you deleted it, and the release may have moved what it held")
+    elif staff is None:
+        del plan.result[name]
+        plan.carried[name].append("still deleted")
+    elif base == new:
+        plan.result[name] = staff
+        plan.carried[name].append("added by you" if new is None else "your version")
+    elif new is None:
+        plan.leave_out(name, "the release has moved or removed this file")
+    elif base is None:
+        plan.leave_out(name, "the release now has a file of this name")
+    elif (texts := _texts(base, staff, new)) and fnmatch(name, "docs/*.md"):
+        _merge_page(plan, name, *texts)
+    elif texts and (merged := merge(*texts)) is not None:
+        plan.result[name] = merged.encode()
+        plan.carried[name].append("merged with the release's")
     else:
-        sources = [n for n in plan.staff if n.startswith("reference_") and n.endswith(".py")]
-    if not (has_figures or any(map(plan.is_edited, sources))):
-        plan.drop(name, "regen writes this file: make your edit in the reference or templates/")
+        plan.leave_out(name, "the release has changed the same lines")
 
 
-def _only_follows_figures(plan: Plan, name: str) -> bool:
-    """Whether the edit only brought a fixture, a comment or a title in line with the figures."""
-    base, staff = decode(plan.base[name]), decode(plan.staff[name])
-    if not name.startswith((*CODE, "verification/", "uml/")):
+def _move_own_checks(plan: Plan, name: str) -> None:
+    target = f"{name.removesuffix('.py')}_staff.py"
+    texts = _texts(plan.base.get(name), plan.staff.get(name))
+    if texts and target not in plan.staff | plan.new and (split := split_off_own_checks(*texts)):
+        plan.staff[name], plan.result[target] = (text.encode() for text in split)
+        plan.carried[target].append(f"has the checks that you added to {PurePosixPath(name).name}")
+
+
+def _merge_page(plan: Plan, name: str, base: str, staff: str, new: str) -> None:
+    page, clashes = merge_page(base, staff, new)
+    lines = {line for line in base.splitlines() if line}
+    is_rewritten = len(lines & {*staff.splitlines()}) < REWRITTEN * len(lines)
+    if is_rewritten or (_is_template(new) and not _is_template(page)):
+        plan.result[name] = plan.staff[name]
+        plan.listed[name].append("too different to merge, so it has none of the release's changes")
+        return
+    plan.result[name] = page.encode()
+    plan.carried[name].append("merged with the release's")
+    for clash in clashes:
+        plan.listed[name].append(f"the release's words stand where you {_quote(clash)}")
+
+
+def _quote(clash: Clash) -> str:
+    mine, released = clash.staff.splitlines(), clash.base.splitlines()
+    written = " ".join(line.strip() for line in mine if line not in released).strip()
+    deleted = " ".join(line.strip() for line in released if line not in mine).strip()
+    return f'{"wrote" if written else "deleted"} "{printable(written or deleted, 160)}"'
+
+
+def _is_template(page: str) -> bool:
+    """Whether each {% if %} has its {% endif %}, which a merge can part."""
+    try:
+        jinja2.Environment(**SYNTAX).parse(page)
+    except jinja2.TemplateSyntaxError:
         return False
-    if name.startswith(CODE) and name.endswith(".py"):
-        return differ_only_in_numbers(base, staff) and _code(base) == _code(staff)
-    return differ_only_in_numbers(base, staff)
+    return True
 
 
-def _code(source: str) -> str:
-    return re.sub(r'(?s:""".*?""")|"[^"\n]*"|#.*', "", source)
+def _texts(*versions: bytes | None) -> list[str] | None:
+    """None if one is missing, or is no text."""
+    texts = [decode(data) for data in versions if data is not None]
+    return texts if len(texts) == len(versions) and "\0" not in "".join(texts) else None
 
 
-def _changed(plan: Plan, name: str, has_figures: bool) -> None:
-    base, staff, new = (
-        decode(files.get(name, b"")) for files in (plan.base, plan.staff, plan.files)
-    )
-    if plan.files.get(name) == plan.base[name]:
-        plan.files[name] = plan.staff[name]
-        plan.keep(name, "your version")
-    elif is_page(name):
-        page = merge_page(base, staff, new, has_figures)
-        if page.text.strip():
-            plan.files[name] = page.text.encode()
-        plan.keep(name, "merged with the release's")
-        for doubt in page.doubts:
-            plan.doubt(name, doubt)
-    elif new and b"\0" not in plan.staff[name] and (merged := merge_lines(base, staff, new)):
-        plan.files[name] = merged.encode()
-        plan.keep(name, "merged with the release's")
-    elif name.endswith(".py") and (moved := follow_lines(base, staff, _modules_near(plan, name))):
-        for place, text in moved.items():
-            plan.files[place] = text.encode()
-            plan.keep(place, f"has your edit of {name}")
-            plan.moved[place].append(name)
-    elif new:
-        plan.doubt(name, "left out, because the release has changed the same lines")
-    else:
-        plan.doubt(name, "left out, because the release has moved or removed this file")
-
-
-def _modules_near(plan: Plan, name: str) -> dict[str, str]:
-    """The release's modules to which lines of this one may have moved."""
-    parts = name.split("/")
-    depth = {"reference_solution": 2, "verification": 4}.get(parts[0], 1)
-    return {
-        other: decode(data)
-        for other, data in plan.files.items()
-        if other.endswith(".py") and other in plan.new and other.split("/")[:depth] == parts[:depth]
-    }
+def _same(one: bytes | None, other: bytes | None) -> bool:
+    """Line ends do not count: git and editors on Windows change them."""
+    return (one and one.replace(b"\r\n", b"\n")) == (other and other.replace(b"\r\n", b"\n"))
 
 
 def _folders(files: Files) -> set[str]:

@@ -10,10 +10,9 @@ from coursepack.upgrade.plan import Plan
 
 def summary(plan: Plan) -> Iterator[str]:
     sections = {
-        "Carried over:": {
-            name: notes for name, notes in plan.kept.items() if name not in plan.doubts
-        },
-        "Not carried over, or needing a look:": plan.doubts,
+        "Carried over:": {n: notes for n, notes in plan.carried.items() if n not in plan.listed},
+        "Made anew by regen:": {name: ["yours is in the backup"] for name in plan.remade},
+        "Not carried over, or needing a look:": plan.listed,
     }
     for heading, notes in sections.items():
         if notes:
@@ -21,12 +20,10 @@ def summary(plan: Plan) -> Iterator[str]:
             yield from (f"  {name}: {note}" for name in sorted(notes) for note in notes[name])
 
 
-def edits(base: Files, staff: Files, names: list[str]) -> Iterator[str]:
-    """What staff had done to these files, as a diff against the release that they had."""
-    for name in names:
-        before, after = (files.get(name, b"") for files in (base, staff))
-        if b"\0" not in before + after:
-            lines = (decode(data).splitlines() for data in (before, after))
-            yield from unified_diff(
-                next(lines), next(lines), f"released/{name}", f"yours/{name}", lineterm=""
-            )
+def diffs(plan: Plan, base: Files, staff: Files) -> Iterator[str]:
+    """What staff had done to the files that were not carried, against the release that they had."""
+    for name in [*sorted(plan.listed), *plan.remade]:
+        before, after = (decode(files.get(name, b"")) for files in (base, staff))
+        if "\0" not in before + after:
+            titles = f"released/{name}", f"yours/{name}"
+            yield from unified_diff(before.splitlines(), after.splitlines(), *titles, lineterm="")

@@ -1,4 +1,4 @@
-"""Term folders made by the real `coursepack init` of release 1.0.0, taken from git's history."""
+"""Term folders made by the real `coursepack init` of each release, taken from git's history."""
 
 import shutil
 import subprocess
@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from coursepack.system.release import RECORD, Release
 
 ROOT = Path(__file__).parents[2]
 
@@ -46,12 +48,20 @@ class Term:
 
 
 @pytest.fixture(scope="session")
-def released(first_release, tmp_path_factory):
-    """An unedited folder. Tests only read it."""
-    folder = tmp_path_factory.mktemp("old") / "fall term"
-    first_release.run("init", folder)
-    assert (folder / "autograder/transcript").is_dir()
-    return Term(folder)
+def releases(first_release, second_release, tmp_path_factory):
+    """An unedited folder of each release. Tests only read them."""
+    folders = {}
+    for version, release in {"1.0.0": first_release, "1.1.0": second_release}.items():
+        folders[version] = Term(tmp_path_factory.mktemp("old") / "fall term")
+        release.run("init", folders[version].root)
+    assert (folders["1.0.0"].root / "autograder/transcript").is_dir()
+    assert Release.of(folders["1.1.0"].root / RECORD).version == "1.1.0"
+    return folders
+
+
+@pytest.fixture(scope="session")
+def released(releases):
+    return releases["1.0.0"]
 
 
 @pytest.fixture

@@ -25,6 +25,7 @@ def test_far_out_of_range(lab: Lab) -> None:
         reply = game.guess(10**9)
         game.expect(says(reply, OUT_OF_RANGE), f"expected it to be refused, but got {reply!r}")
 '''
+ADDED_CHECK = "\n\n" + GUESSING_CHECK.partition("\n\n\n")[2].replace("G9.7", "G9.8")
 ROTLA_CHECK = '''\
 from autograder.checks import check, require
 from autograder.checks.rotla.trials import Trials
@@ -101,10 +102,11 @@ def upgraded(released, tmp_path_factory):
     term.replace("docs/index.md", "Open a terminal, and", "Bring a laptop. Open a terminal, and")
     term.replace("docs/written.md", "### 2.", "Cite the lecture notes.\n\n### 2.")
     term.replace("mkdocs.yml", "      - FAQ: faq.md\n", "      - FAQ: faq.md\n      - labs.md\n")
-    term.write("docs/labs.md", "# Labs\n\nSee [this](faq.md#gone).\n\n{{ gone() }}\n\nRoom 7.\n")
+    term.write("docs/labs.md", "# Labs\n\nSee [this](faq.md).\n\nRoom 7.\n")
+    term.replace("docs/submitting.md", "teams of two", "teams of three")
+    term.append("autograder/checks/guessing_game/test_replies.py", ADDED_CHECK)
     term.write("autograder/checks/guessing_game/test_ours.py", GUESSING_CHECK)
     term.write("autograder/checks/rotla/test_ours.py", ROTLA_CHECK)
-    term.write("autograder/checks/guessing_game/test_stale.py", "import autograder.no_such\n")
     term.write("autograder/probe/launch.py", "# our remark\n")
     term.append("starter/rotla/rotla/dice.py", "# a hint\n")
     term.write("grades/scores.csv", "Name,Total\n")
@@ -114,11 +116,13 @@ def upgraded(released, tmp_path_factory):
     return term
 
 
+@pytest.mark.slow
 def test_the_backup_is_whole(upgraded):
     [backup] = upgraded.root.glob("upgrade-backups/2*/")
     assert type(upgraded)(backup).files() == upgraded.before
 
 
+@pytest.mark.slow
 def test_the_course_file_gains_only_what_it_must(upgraded):
     expected = upgraded.before["course.yml"].decode()
     expected = expected.replace("    rubric:", "    rules:\n      max_guesses: 7\n    rubric:", 1)
@@ -126,26 +130,28 @@ def test_the_course_file_gains_only_what_it_must(upgraded):
     assert upgraded.read("course.yml") == f"{start}title: 'Design by contract (2)'{rest}"
 
 
+@pytest.mark.slow
 def test_just_the_edits_that_were_not_carried_are_listed(upgraded):
     listed = upgraded.result.stdout.partition("Not carried over")[2]
     assert set(re.findall(r"^  (\S+):", listed, re.MULTILINE)) == {
-        "autograder/checks/guessing_game/test_stale.py",
         "autograder/probe/launch.py",
-        "docs/labs.md",
+        "docs/guessing-game.md",
+        "docs/index.md",
         "starter/rotla/rotla/dice.py",
     }
     [listing] = upgraded.root.glob("upgrade-backups/*.txt")
     assert "+# our remark" in listing.read_text()
+    assert "Bring a laptop." in listed
 
 
+@pytest.mark.slow
 def test_the_site_builds_with_the_staffs_text_and_check(upgraded, tmp_path):
     assert upgraded.run("build").returncode == 0
     site = upgraded.root / "out/site"
     assert "Office hours¶ Mondays in room 101." in words(site / "faq/index.html")
-    assert "Bring a laptop." in words(site / "index.html")
     assert "Cite the lecture notes. 2. Java" in words(site / "written/index.html")
     assert "See this. Room 7." in words(site / "labs/index.html")
-    assert "{{ gone() }}" in upgraded.read("docs/labs.md")
+    assert "teams of three" in words(site / "submitting/index.html")
     assert "sixth" not in words(site / "guessing-game/index.html")
     assert upgraded.read("grades/scores.csv") == "Name,Total\n"
     zipfile.ZipFile(site / "downloads/guessing_game-starter.zip").extractall(tmp_path)
@@ -154,7 +160,11 @@ def test_the_site_builds_with_the_staffs_text_and_check(upgraded, tmp_path):
     assert "A huge guess is out of range too" in run.stdout
 
 
-@pytest.mark.parametrize(("assignment", "number"), [("guessing_game", "G9.7"), ("rotla", "R15.7")])
+@pytest.mark.parametrize(
+    ("assignment", "number"),
+    [("guessing_game", "G9.7"), ("guessing_game", "G9.8"), ("rotla", "R15.7")],
+)
+@pytest.mark.slow
 def test_the_reference_passes_the_staffs_own_check_too(upgraded, assignment, number, tmp_path):
     report = tmp_path / "results.json"
     run = upgraded.run("grade", assignment, f"reference_solution/{assignment}", "--json", report)
@@ -163,11 +173,13 @@ def test_the_reference_passes_the_staffs_own_check_too(upgraded, assignment, num
     assert tests[number]["score"] == tests[number]["max_score"] > 0
 
 
+@pytest.mark.slow
 def test_the_carried_figure_is_the_one_that_is_graded(upgraded, released):
     run = upgraded.run("grade", "guessing_game", released.root / "reference_solution/guessing_game")
     assert run.returncode == 1
     assert "G1:" in run.stdout
 
 
+@pytest.mark.slow
 def test_the_record_has_the_release_and_none_of_the_edits(upgraded):
     assert unpack(upgraded.root / RECORD) == read_sources(BUNDLED)
