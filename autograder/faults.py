@@ -1,5 +1,6 @@
 """The ways in which a check fails."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,6 +40,10 @@ class SourceLine(NamedTuple):
 class Exhibit:
     """What a report can show of a failure, beyond its words."""
 
+    def as_text(self) -> Sequence[str]:
+        """The lines of the failure's message that a page need not repeat beside this."""
+        return ()
+
 
 class Count(NamedTuple):
     label: str
@@ -61,6 +66,9 @@ class Dialogue(Exhibit):
 
     lines: list[str]
     wrong: int  # index in `lines`
+
+    def as_text(self) -> Sequence[str]:
+        return self.lines
 
 
 class GraderError(Exception):
@@ -96,7 +104,8 @@ class Crash(Failure):
 
     def __init__(self, message: str, kind: str = "", *, fatal: bool = False) -> None:
         super().__init__(message)
-        self.kind, self.fatal = kind, fatal  # after a fatal one, the process cannot be relied on
+        self.kind = kind  # a StopKind, the name of a built-in exception, or nothing
+        self.fatal = fatal  # if so, the process cannot be relied on and is replaced
         self.printed = ""  # by code that had to be stopped
         self.detail = ""  # for staff, if the grader turns out to be to blame
 

@@ -16,7 +16,7 @@ from autograder.runner import Wanted, run_checks
 from autograder.sandbox.remote import Remote
 from autograder.scoring import grader_failure, score
 from autograder.settings import Settings
-from autograder.submission import Refused, read_submission
+from autograder.submission import Refused, SeveralSolutions, read_submission
 from autograder.text import printable
 from autograder.versions import runs_on_older
 
@@ -36,7 +36,7 @@ def grade(
         try:
             outcome = _run(settings, upload, wanted, replay, user)
         except Refused as refusal:
-            outcome = _refuse(settings, str(refusal), wanted)
+            outcome = _refuse(settings, refusal, wanted)
     except GraderError as error:
         outcome = grader_failure(settings, str(error))
     except Exception:
@@ -107,12 +107,18 @@ def _about_empty_bodies(lab: Lab) -> list[str]:
     return [printable("\n".join(lines), 2000)] if lines else []
 
 
-def _refuse(settings: Settings, reason: str, wanted: Wanted) -> Outcome:
+def _refuse(settings: Settings, refusal: Refused, wanted: Wanted) -> Outcome:
     listed = run_checks(settings, None, wanted)
     outcome = score(settings, [replace(check, grader_fault=False) for check in listed])
     text = "Not run: see the message at the top."
     checks = [replace(check, failure=Failure(text), text=text) for check in outcome.checks]
-    return replace(outcome, checks=checks, notices=[reason], refused=reason)
+    return replace(
+        outcome,
+        checks=checks,
+        notices=[str(refusal)],
+        refused=str(refusal),
+        several_solutions=isinstance(refusal, SeveralSolutions),
+    )
 
 
 def _about_file_names(program: dict[str, bytes]) -> list[str]:

@@ -32,6 +32,7 @@ class Game:
         self._lab, self._maximum, self.case = lab, sum(arguments), case
         self.printed = ""
         self._log: list[str] = []
+        self._staged_at = 1  # where in the log the last game was staged
         self._known: dict[str, Any] = {}  # fields that came with the last reply
         lab.load("GuessingGame")
         shown = [*map(str, arguments), *([f"generator=random.Random({seed})"] if supply else [])]
@@ -64,6 +65,7 @@ class Game:
     def stage(self, answer: int, maximum: int | None = None) -> "Game":
         """Begin a game with this answer, whatever is wrong with `new_game`."""
         self._maximum = self._maximum if maximum is None else maximum
+        self._staged_at = len(self._log)
         self._note(f"game.new_game({self._maximum}); game.answer = {answer}")
         self._known = self.ask("stage", {str: VALUE}, maximum=self._maximum, answer=answer)
         return self
@@ -120,8 +122,7 @@ class Game:
 
     def _dialogue(self) -> Dialogue:
         """The constructor's call, and all since the last game was staged."""
-        staged_at = [index for index, line in enumerate(self._log) if "; game.answer =" in line]
-        lines = [self._log[0], *self._log[max(staged_at, default=1) :][-LINES_SHOWN:]]
+        lines = [self._log[0], *self._log[self._staged_at :][-LINES_SHOWN:]]
         return Dialogue(lines, len(lines) - 1)
 
     def _note(self, line: str) -> None:

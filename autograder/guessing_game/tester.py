@@ -7,7 +7,8 @@ import sys
 from typing import Any
 
 from autograder.guessing_game.values import afresh, game_class, plain, try_to_set
-from autograder.sandbox.probe.crashes import InterfaceError, Stop
+from autograder.sandbox.probe import StopKind
+from autograder.sandbox.probe.crashes import InterfaceError, Stopped
 from autograder.sandbox.probe.pauses import whole_program
 from autograder.sandbox.probe.student import Student, seeded_by_default
 
@@ -32,9 +33,10 @@ class Player:
 
     def type(self) -> str:
         if len(self.exchanges) > MOST_EXCHANGES:
-            raise Stop(
+            raise Stopped(
                 "The tester kept asking for input, and never ended. Does `is_game_over()` become "
-                "True, and does the end of input stop every loop?"
+                "True, and does the end of input stop every loop?",
+                StopKind.ENDLESS_INPUT,
             )
         script = self._script
         if script[:1] == ["@lose"] and (self._game is None or self._is_lost()):

@@ -55,6 +55,7 @@ class Outcome:
     confinement_gap: str | None = None
     seconds: float = 0
     deprecations: list[str] = field(default_factory=list)  # on a Python older than the course's
+    several_solutions: bool = False  # whether that is why the upload was refused
 
     @property
     def score(self) -> float:

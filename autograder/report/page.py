@@ -126,13 +126,11 @@ def _failure(
 ) -> str:
     failure, rule = check.failure, settings.rules.get(check.rule)
     assert failure
-    board = viewer.failure_markup(failure, check.rule) if viewer else ""
-    message = failure.message.partition(viewer.BOARD_IN_TEXT)[0] if viewer and board else None
     parts = [
         f"<h2>{text(check.number)} {prose(check.title)} "
         f"<small>{_points(0, check.max_score)}</small></h2>",
-        _words(f"{check.rule}: {message or failure.message}", failure),
-        board,
+        _words(f"{check.rule}: {failure.message}", failure),
+        viewer.failure_markup(failure, check.rule) if viewer else "",
     ]
     if isinstance(failure.exhibit, Frequency):
         parts.append(frequency(failure.exhibit))
@@ -156,8 +154,8 @@ def _failure(
 def _words(message: str, failure: Failure) -> str:
     """The message, less the lines that the page shows in a better form."""
     shown = "\n".join(map(str, failure.source)).splitlines()
-    if isinstance(failure.exhibit, Dialogue):
-        shown += failure.exhibit.lines
+    if failure.exhibit:
+        shown += failure.exhibit.as_text()
     known = {line.strip() for line in shown}
     first, *rest = message[:MESSAGE_LIMIT].split("\n")
     more = "\n".join(line for line in rest if line.strip() not in known)

@@ -25,6 +25,7 @@ def to_results(outcome: Outcome, visibility: str = "visible") -> dict[str, Any]:
             "lines": [asdict(line) for line in outcome.lines],
             "grader_fault": outcome.grader_fault,
             "refused": outcome.refused,
+            "several_solutions": outcome.several_solutions,
             "evidence": outcome.evidence,
             "flags": outcome.flags,
             "confinement_gap": outcome.confinement_gap,
@@ -45,6 +46,7 @@ def from_results(results: dict[str, Any]) -> Outcome:
         extra["grader_fault"],
         extra.get("confinement_gap"),
         results.get("execution_time", 0),
+        several_solutions=extra.get("several_solutions", False),
     )
 
 

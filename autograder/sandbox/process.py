@@ -14,7 +14,7 @@ from typing import IO, Any, cast
 
 from autograder.faults import Crash, GraderError
 from autograder.sandbox.explain import garbled, read_crash
-from autograder.sandbox.probe import CHANNEL_BROKEN, FILE_BYTES, OUT_OF_MEMORY
+from autograder.sandbox.probe import CHANNEL_BROKEN, FILE_BYTES, OUT_OF_MEMORY, StopKind
 from autograder.sandbox.scratch import Scratch
 from autograder.sandbox.watchdog import Watchdog, kill_group
 
@@ -113,7 +113,7 @@ class Sandbox:
             self._requests.write(request)
             self._requests.flush()
         line = self._replies.readline(MAX_REPLY_BYTES)
-        if not line or self._watchdog.verdict:
+        if not line or self._watchdog.stopped_for:
             raise self._cause_of_death(seconds)
         self._watchdog.deadline = None
         with contextlib.suppress(ValueError, RecursionError):
@@ -136,24 +136,28 @@ class Sandbox:
         actors = [
             name.removeprefix("acting_") for _, _, name in stack if name.startswith("acting_")
         ]
-        if self._watchdog.verdict:
-            kind, message = self._watchdog.verdict, f"{seconds:.2g} s"
-        elif status == CHANNEL_BROKEN:
-            kind, message = "Garbled", ""
-        elif status == OUT_OF_MEMORY:
-            kind, message = "MemoryError", ""
-        elif status == KILLED and self._gaps == []:  # confined, it cannot do that to itself
-            raise GraderError("The machine killed the probe. It may be short of memory.")
-        elif status < 0 or status >= WINDOWS_CRASH:
-            kind = "Killed"
-            message = "a segmentation fault" if status in SEGMENTATION else f"signal {abs(status)}"
-        else:
-            kind, message = "Exited", f"status {status}"
-        found = {"kind": kind, "message": message, "frames": frames[-4:], "name": "", "known": []}
-        found |= {"actor": "".join(actors[:1]), "own": ""}
+        kind, message = self._kind_of_death(status, seconds)
+        found = {"kind": kind, "exception": kind, "errno": 0, "message": message, "own": ""}
+        found |= {"frames": frames, "actor": "".join(actors[:1]), "name": "", "known": []}
         crash = read_crash(found, self._launch.program, self._launch.scripts)
         crash.fatal, crash.detail, crash.printed = True, words[-500:], printed
         return crash
+
+    def _kind_of_death(self, status: int, seconds: float) -> tuple[str, str]:
+        """The kind of crash, and the detail that its explanation quotes."""
+        if stopped := self._watchdog.stopped_for:
+            return stopped.value, f"{seconds:.2g} s" if stopped is StopKind.TIMEOUT else ""
+        if status == CHANNEL_BROKEN:
+            return StopKind.GARBLED.value, ""
+        if status == OUT_OF_MEMORY:
+            return "MemoryError", ""
+        if status == KILLED and self._gaps == []:  # a confined process cannot send itself SIGKILL
+            raise GraderError("The machine killed the probe. It may be short of memory.")
+        if status in SEGMENTATION:
+            return StopKind.KILLED.value, "a segmentation fault"
+        if status < 0 or status >= WINDOWS_CRASH:
+            return StopKind.KILLED.value, f"signal {abs(status)}"
+        return StopKind.EXITED.value, f"status {status}"
 
 
 def confinement_gap() -> str | None:

@@ -1,6 +1,7 @@
 """The student's program at arm's length: it is asked questions, timed, and restarted if need be."""
 
 import contextlib
+import errno
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import Any
 
 from autograder.faults import Crash, GraderError
 from autograder.sandbox.explain import CRASH, garbled, read_crash
+from autograder.sandbox.probe import StopKind
 from autograder.sandbox.process import OWN_PYTHON, Launch, Sandbox
 from autograder.sandbox.scratch import EXTRA_BYTES
 from autograder.sandbox.shapes import Either, conforms
@@ -20,7 +22,7 @@ IMPORT_SECONDS = 3.0
 TOTAL_SECONDS = 45.0
 # In case a submission finds a way to wait that is not counted. A busy machine must not reach it.
 CLOCK_SECONDS = 300.0
-NO_ROOM = ("No space left on device", "Disk quota exceeded")
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 LOADED = {"crash": Either(None, CRASH), "printed": str, "bytes": int}
 
 
@@ -89,7 +91,7 @@ class Remote:
         """Raises GraderError if the crash is the probe's own, or the machine's."""
         with self._remembering_faults():
             crash = read_crash(description, self._launch.program, self._launch.scripts)
-            if self._sandbox and any(words in crash.message for words in NO_ROOM):
+            if self._sandbox and conforms(description, CRASH) and description["errno"] in NO_ROOM:
                 self._sandbox.scratch.require_room(EXTRA_BYTES)
             return crash
 
@@ -109,7 +111,7 @@ class Remote:
             raise self._fault
         if self.seconds >= TOTAL_SECONDS or time.monotonic() > self._closing_time:
             slow = Crash(f"Your code used up the {TOTAL_SECONDS:g} s for grading: it is too slow.")
-            slow.kind = slow.cause = "Slow"
+            slow.kind = slow.cause = StopKind.TOO_SLOW
             raise slow
         if self._sandbox is None:
             self._sandbox = Sandbox(self._launch)

@@ -9,6 +9,7 @@ import threading
 import time
 from pathlib import Path
 
+from autograder.sandbox.probe import StopKind
 from autograder.sandbox.scratch import Scratch
 
 TICK_SECONDS = 0.05
@@ -23,7 +24,7 @@ class Watchdog(threading.Thread):
     def __init__(self, process: "subprocess.Popen[bytes]", scratch: Scratch) -> None:
         super().__init__(daemon=True)
         self.seconds = 0.0
-        self.verdict = ""  # why the probe was stopped: "Timeout" or "DiskFull"
+        self.stopped_for: StopKind | None = None
         self.deadline: float | None = None  # in `seconds`; set while a reply is awaited
         self._jitter = random.Random()
         self._process, self._scratch = process, scratch
@@ -46,11 +47,11 @@ class Watchdog(threading.Thread):
             if clock >= next_count:
                 started = time.thread_time()
                 if self._scratch.overflows():
-                    return self._end_probe("DiskFull")
+                    return self._end_probe(StopKind.DISK_FULL)
                 # Counting a submission of many files must not use up its time.
                 next_count = clock + 20 * (time.thread_time() - started)
             if deadline is not None and deadline == self.deadline and self.seconds > deadline:
-                return self._end_probe("Timeout")
+                return self._end_probe(StopKind.TIMEOUT)
         return None
 
     def dismiss(self) -> None:
@@ -77,9 +78,9 @@ class Watchdog(threading.Thread):
             return CLOCK_SHARE
         return 1
 
-    def _end_probe(self, verdict: str) -> None:
-        """Either way of asking has the probe print its stack."""
-        self.verdict = verdict
+    def _end_probe(self, kind: StopKind) -> None:
+        """Ask it to end, so that it prints where it was, and kill it if it does not."""
+        self.stopped_for = kind
         if sys.platform == "win32" and self._process.stdin:
             with contextlib.suppress(OSError):
                 self._process.stdin.close()

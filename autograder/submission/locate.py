@@ -9,7 +9,15 @@ from pathlib import Path, PurePosixPath
 
 from autograder.assignments import ASSIGNMENTS, Layout
 from autograder.submission.documents import read_documents
-from autograder.submission.listing import MB, PLACEHOLDER, Listing, Refused, list_upload, list_zip
+from autograder.submission.listing import (
+    MB,
+    PLACEHOLDER,
+    Listing,
+    Refused,
+    SeveralSolutions,
+    list_upload,
+    list_zip,
+)
 from autograder.text import decode, printable
 
 MAX_PROGRAM_BYTES = 20 * MB
@@ -84,7 +92,7 @@ def _choose(
             distinct.pop(starter_fingerprint, None)  # a spare copy of the starter is no solution
         if len(distinct) > 1:
             places = " and ".join(f"'{printable(str(place))}/'" for place, _ in distinct.values())
-            raise Refused(
+            raise SeveralSolutions(
                 f"Found two solutions, in {places}, and cannot tell which to grade. "
                 f"Remove one and submit again.\n{_found(listing)}"
             )

@@ -1,8 +1,12 @@
 """A student can fix the bug from the message, and keeps the points of what works."""
 
+import contextlib
+
 import pytest
 
-from autograder.faults import Case
+from autograder.faults import Case, Crash
+from autograder.sandbox.probe import StopKind
+from autograder.sandbox.remote import Remote
 
 UNWRITTEN = "        raise NotImplementedError\n"
 
@@ -42,6 +46,16 @@ def test_a_crash_shows_the_students_line_and_none_of_the_graders(graded, edited)
 )
 def test_a_misspelt_name_gets_a_suggestion(graded, edited, assignment, edit, rule, spelling):
     assert f"Did you mean `{spelling}`" in graded(assignment, edited(assignment, edit), rule).text
+
+
+@pytest.mark.parametrize("name", [*(kind.value for kind in StopKind), "MemoryError", "OSError"])
+def test_an_exception_named_like_a_kind_of_stop_is_only_an_exception(name):
+    code = f"class {name}(Exception): pass\nraise {name}('in a fight')\nclass Work: pass"
+    remote = Remote("autograder.sandbox.probe.student", "work", {"work.py": code.encode()})
+    with contextlib.closing(remote), pytest.raises(Crash) as raised:
+        remote.load("Work")
+    assert raised.value.message.splitlines()[0] == f"{name}: in a fight"
+    assert (raised.value.kind, raised.value.fatal) == ("", False)
 
 
 def test_a_syntax_error_is_said_once_and_spares_other_modules(graded, edited):

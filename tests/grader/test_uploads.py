@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from autograder.report.results_json import from_results
 from autograder.submission import Refused, listing, read_submission
 from autograder.text import decode, without_debugging
 from coursepack.batch.submissions import open_tree
@@ -165,6 +166,16 @@ def test_an_upload_that_cannot_be_graded_is_told_why(graded, tmp_path, files, wo
     assert all(word in results["output"] for word in words), results["output"]
     assert results["score"] == 0
     assert sum(test["max_score"] for test in results["tests"]) == pytest.approx(20)
+
+
+@pytest.mark.parametrize("copies", [0, 2])
+def test_stored_results_say_whether_there_were_several_solutions(graded, tmp_path, copies):
+    files = {f"copy{n}/guessing_game.py": str(n) for n in range(copies)}
+    results = graded("guessing_game", write(tmp_path, files))
+    assert from_results(results).refused
+    assert from_results(results).several_solutions == (copies == 2)
+    del results["extra_data"]["several_solutions"]  # as in the results of release 1.1.0
+    assert not from_results(results).several_solutions
 
 
 def test_a_missing_tester_costs_only_its_own_checks(graded, edited):

@@ -4,12 +4,12 @@ from collections import Counter
 from itertools import pairwise
 
 from autograder.checks import check, fails, require
-from autograder.faults import Crash, Failure, SourceLine
+from autograder.faults import Crash, Failure
 from autograder.guessing_game.game import Game, show, staged
 from autograder.guessing_game.reach import SMALL_MAXIMA, Reach
 from autograder.lab import Lab
 from autograder.odds import expect_counts, expect_share
-from autograder.text import decode, printable
+from autograder.sandbox.explain import source_line
 
 PROPERTIES = ["answer", "game_over", "differential", "max", "num_guesses_taken"]
 # In an order in which a mutator that validates accepts them.
@@ -82,9 +82,8 @@ def test_methods_use_properties(lab: Lab) -> None:
         problems.append(
             f"expected `{method}` to use `self.{field}`, but it uses the backing field."
         )
-        source = decode(lab.submission.program.get(file, b"")).split("\n")
-        if 0 < number <= len(source):
-            places.append(SourceLine(file, number, "", printable(source[number - 1].strip(), 160)))
+        if file in lab.submission.program:
+            places.append(source_line(lab.submission.program, file, number))
             problems.append(str(places[-1]))
     if problems:
         failure = Failure("\n".join(problems))

@@ -76,13 +76,13 @@ def _expect_even_by_shape(moves: samples.Moves, rooms: Map, whole: set[str]) -> 
     for (kind, start, end), count in moves.by_kind.items():
         if start in whole:
             ways = tuple(_direction(rooms, start, to) for to in rooms.exits[start])
-            for who in ("an Adventurer", f"the {kind}"):
+            for who in (kind, ""):
                 pooled[who, ways][_direction(rooms, start, end)] += count
-    for (who, ways), counts in sorted(
-        pooled.items(), key=lambda each: each[0][0] == "an Adventurer"
-    ):
+    # One kind of Adventurer comes before all of them, since its failure names the piece.
+    for (kind, ways), counts in sorted(pooled.items(), key=lambda each: not each[0][0]):
+        who = f"the {kind}" if kind else "an Adventurer"
         what = f"{who} going {{}} from a room whose exits are {', '.join(ways)}".format
-        with about(who[4:] if who.startswith("the ") else ""):
+        with about(kind):
             expect_counts(what, counts, dict.fromkeys(ways, 1 / len(ways)), running=True)
 
 

@@ -241,5 +241,11 @@ def test_options(games: Games, verdicts: Verdicts, runs: Runs) -> None:
                     )
                     raise at(
                         Failure(message, runs.plain_game().case),
-                        Moment(record, verdicts.figures, breach.turn or 0, breach.step),
+                        Moment(
+                            record,
+                            verdicts.figures,
+                            breach.turn or 0,
+                            breach.step,
+                            board=breach.board,
+                        ),
                     )

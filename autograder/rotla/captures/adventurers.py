@@ -43,14 +43,29 @@ def judge_totals(before: Position, after: Position, turns: int) -> Iterator[Find
         if found < 0:
             rule = "R9" if after.is_removed(name) else "R10"
             message = f"The {name}'s treasure falls by {-found}. It is kept, even after removal."
-            yield fault(rule, line, message)
+            yield fault(rule, "treasure falls", line, message)
         if hurt < 0:
-            yield fault("R8", line, f"The {name}'s damage falls by {-hurt}. Damage never heals.")
+            yield fault(
+                "R8",
+                "damage falls",
+                line,
+                f"The {name}'s damage falls by {-hurt}. Damage never heals.",
+            )
         if before.is_removed(name) and (after.rooms[name] or found > 0):
-            yield fault("R9", line, f"The {name} was removed, but is back or finds treasure.")
+            yield fault(
+                "R9",
+                "back in play",
+                line,
+                f"The {name} was removed, but is back or finds treasure.",
+            )
         elif found > actions(name) * turns:
             message = f"The {name} gains {found} treasures in {turns} turn(s)"
-            yield fault("R10", line, f"{message}. It can find {actions(name)} a turn at most.")
+            yield fault(
+                "R10",
+                "too many finds",
+                line,
+                f"{message}. It can find {actions(name)} a turn at most.",
+            )
 
 
 def judge_adventurers(before: Position, after: Position, first: bool) -> Iterator[Finding]:
@@ -72,10 +87,12 @@ def _wrong_move(name: str, start: str, end: str, after: Position) -> Finding:
     move = f"The {name} goes from {start} to {end} in one turn"
     if actions(name) == 2:
         how = "which is one move" if end in exits else "which two moves cannot do"
-        return fault("R13", line, f"{move}, {how}. It must make exactly two.")
+        return fault("R13", "wrong move", line, f"{move}, {how}. It must make exactly two.")
     if start == end:
-        return fault("R5", line, f"The {name} stays in {start}. It must move in every turn.")
-    return fault("R5", line, f"{move}. It must move to one of {', '.join(exits)}.")
+        return fault(
+            "R5", "no move", line, f"The {name} stays in {start}. It must move in every turn."
+        )
+    return fault("R5", "wrong move", line, f"{move}. It must move to one of {', '.join(exits)}.")
 
 
 def _searches(name: str, paths: list[Path], before: Position, after: Position) -> Iterator[Finding]:
@@ -91,7 +108,12 @@ def _searches(name: str, paths: list[Path], before: Position, after: Position) -
     }
     if all(sum(room not in guarded for room in path) < found for path in paths):
         message = f"The {name} finds treasure in a room that held a Creature when it came in."
-        yield fault("R6", after.board.line_of(name), f"{message} It must fight, and not search.")
+        yield fault(
+            "R6",
+            "search in company",
+            after.board.line_of(name),
+            f"{message} It must fight, and not search.",
+        )
 
 
 def _wounds(
@@ -110,7 +132,12 @@ def _wounds(
     fights = max(sum(waiting[room] for room in path) + ended[path[-1]] for path in paths) + lost
     if hurt > fights:
         message = f"The {name} takes {hurt} damage in a turn with {fights} fight(s) at most."
-        yield fault("R8", after.board.line_of(name), f"{message} A lost fight does 1 damage.")
+        yield fault(
+            "R8",
+            "too much damage",
+            after.board.line_of(name),
+            f"{message} A lost fight does 1 damage.",
+        )
 
 
 def _possible_starts(after: Position, lost: int) -> Counter[str]:

@@ -77,14 +77,19 @@ def _lasting_fault(kind: str, before: Position, after: Position) -> Finding | No
     most = after.figures.creatures_of_each_kind
     if had is not None and has is not None and had < has <= most:
         message = f"The {kind}s go up from {had} to {has}. A removed Creature stays removed."
-        return fault("R8", after.board.line_of(kind), message)
+        return fault("R8", f"{kind} returns", after.board.line_of(kind), message)
     if kind == "Blinker" or not (before.shows_every(kind) and after.shows_every(kind)):
         return None
     levels = [after.map.level[room] for room in before.rooms[kind]]
     for room in after.rooms[kind]:
         if after.map.level[room] not in levels:
             message = f"One {kind} has come to level {after.map.level[room]} from another."
-            return fault(MOVE_RULE[kind], after.line_in(room), f"{message} It must keep its level.")
+            return fault(
+                MOVE_RULE[kind],
+                f"{kind} changes level",
+                after.line_in(room),
+                f"{message} It must keep its level.",
+            )
         levels.remove(after.map.level[room])
     return None
 
@@ -152,16 +157,21 @@ def _diagnosis(kind: str, before: Position, after: Position, party: _Party) -> F
         return bool(_outcomes(kind, _lineup(had), after, changed))
 
     if legal_with(party):
-        return fault("R15", line, f"{change} One has turned round: each must keep its direction.")
+        return fault(
+            "R15",
+            f"{kind}s' moves",
+            line,
+            f"{change} One has turned round: each must keep its direction.",
+        )
     if legal_with(party._replace(visited=frozenset(after.map.rooms))):
         message = f"{change} One is gone, but no Adventurer was there to beat it."
-        return fault("R8", after.board.line_of(kind), message)
+        return fault("R8", f"{kind}s' moves", after.board.line_of(kind), message)
     deserted = [room for room in had if room in party.held and has.count(room) < had.count(room)]
     if deserted and legal_with(party._replace(held=party.held.difference(deserted))):
         return _left_company(kind, deserted[0], after)
-    return fault(MOVE_RULE[kind], line, f"{change} {_HOW[kind]}")
+    return fault(MOVE_RULE[kind], f"{kind}s' moves", line, f"{change} {_HOW[kind]}")
 
 
 def _left_company(kind: str, room: str, after: Position) -> Finding:
     message = f"One {kind} leaves {room} while an Adventurer is there. It must stay and fight."
-    return fault("R14", after.line_in(room), message)
+    return fault("R14", f"{kind} leaves company", after.line_in(room), message)

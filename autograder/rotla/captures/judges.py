@@ -77,7 +77,8 @@ def _unreadable(transcript: Transcript, rule: str, what: str, form: str) -> Find
         seen, number = f"The first line that failed is {line.quoted}.", line.number
     else:
         seen, number = "There is nothing else to read.", 1
-    return Finding(rule, number, f"No {what} was found. {seen} Expected {form}.", "unreadable")
+    message = f"No {what} was found. {seen} Expected {form}."
+    return Finding(rule, number, message, "unreadable", "unreadable")
 
 
 def _some(items: Iterable[object]) -> str:
@@ -85,15 +86,23 @@ def _some(items: Iterable[object]) -> str:
     return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")
 
 
+def _how_many(rooms: list[str]) -> str:
+    """A program that leaves out one room does not explain a file that lacks a whole level."""
+    return f"{len(rooms)} rooms" if len(rooms) < 3 else "many rooms"
+
+
 def _rooms(board: Board) -> Iterator[Finding]:
     if missing := [room for room in board.figures.map.rooms if room not in board.cells]:
         lack, line = f"The board lacks room {_some(missing)}.", board.line
+        slip = f"{_how_many(missing)} missing"
         if board.garbled:
+            slip = "unreadable row"
             lack, line = f"The row {board.garbled.quoted} can't be read.", board.garbled.number
-        yield Finding("R20", line, f"{lack} Expected {_CELL}.", "boards")
+        yield Finding("R20", line, f"{lack} Expected {_CELL}.", "boards", slip)
     if extra := [label for label in board.cells if label not in board.figures.map.level]:
         message = f"The board shows room {_some(extra)}, which the map does not have."
-        yield Finding("R1", board.cells[extra[0]].line, message, "boards")
+        slip = f"{_how_many(extra)} too many"
+        yield Finding("R1", board.cells[extra[0]].line, message, "boards", slip)
 
 
 def _turns(game: Game, transcript: Transcript) -> Iterator[Finding]:
@@ -104,23 +113,22 @@ def _turns(game: Game, transcript: Transcript) -> Iterator[Finding]:
             continue
         if turns > 1:
             gap = f"Turns {earlier + 1} to {later - 1} are" if turns > 2 else f"Turn {later - 1} is"
-            yield Finding("R20", line, f"{gap} missing. {advice}", "boards")
+            slip = "turns missing" if turns > 2 else "turn missing"
+            yield Finding("R20", line, f"{gap} missing. {advice}", "boards", slip)
         elif later <= earlier and not first:
             message = f"Turn {later} follows turn {earlier}. Show one game's turns, in order."
-            yield Finding("R20", line, message, "boards")
+            yield Finding("R20", line, message, "boards", "turns out of order")
     if not game.steps or (game.stops_early and not transcript.closing):
         message = f"The boards stop before the game is over. {advice}"
-        yield Finding("R20", transcript.last_line, message, "boards")
+        yield Finding("R20", transcript.last_line, message, "boards", "stops early")
 
 
 def _status(board: Board) -> Iterator[Finding]:
     adventurer, creature = '"Thief - 2 Treasure(s) - 1 Damage"', '"Seekers - 3 Remaining"'
     listed = [name for name in ADVENTURERS if name in board.status_lines]
     if line := board.garbled_status:
-        message = f"The status line {line.quoted} can't be read."
-        yield Finding(
-            "R20", line.number, f"{message} Expected {adventurer} or {creature}.", "status"
-        )
+        message = f"The status line {line.quoted} can't be read. Expected {adventurer} or"
+        yield Finding("R20", line.number, f"{message} {creature}.", "status", "unreadable status")
         return
     lacks = {
         "a line": [name for name in ADVENTURERS if name not in listed],
@@ -134,10 +142,10 @@ def _status(board: Board) -> Iterator[Finding]:
                 f"The status lacks {what} for the {_some(names)}{note}. "
                 f"Each Adventurer, removed or not, needs a line such as {adventurer}."
             )
-            yield Finding("R20", board.line_of(names[0]), message, "status")
+            yield Finding("R20", board.line_of(names[0]), message, "status", f"status lacks {what}")
     if kinds := [f"{kind}s" for kind in CREATURES if kind not in board.remaining]:
         message = f"The status does not count the {_some(kinds)}. Expected lines like {creature}."
-        yield Finding("R20", board.line, message, "status")
+        yield Finding("R20", board.line, message, "status", "status lacks counts")
 
 
 def _ending(transcript: Transcript) -> Iterator[Finding]:
@@ -146,63 +154,67 @@ def _ending(transcript: Transcript) -> Iterator[Finding]:
     form = f'Close with "Game over: " and {_ENDINGS}.'
     if line := transcript.closing:
         message = f"The ending {line.quoted} is not in the required words. {form}"
-        yield Finding("R19", line.number, message, "ending")
+        yield Finding("R19", line.number, message, "ending", "ending's words")
     else:
-        yield Finding("R19", transcript.last_line, f"No ending follows the game. {form}", "ending")
+        message = f"No ending follows the game. {form}"
+        yield Finding("R19", transcript.last_line, message, "ending", "no ending")
 
 
 def _runs(transcript: Transcript) -> Iterator[Finding]:
     runs, required = transcript.runs, transcript.figures.runs
     if transcript.boards:
         message = f"A multiple run prints no boards, but this one has {len(transcript.boards)}."
-        yield Finding("R21", transcript.boards[0].line, message, "runs")
+        yield Finding("R21", transcript.boards[0].line, message, "runs", "boards among runs")
     if len(runs) != required:
         message = f"There are {len(runs)} run(s), and {required} are required. Expected {_RUN}."
-        yield Finding("R21", runs[-1].line if runs else 1, message, "runs")
+        yield Finding("R21", runs[-1].line if runs else 1, message, "runs", "number of runs")
     if runs and runs[0].number is None:
-        yield Finding("R21", runs[0].line, f"The runs have no numbers. Expected {_RUN}.", "runs")
+        message = f"The runs have no numbers. Expected {_RUN}."
+        yield Finding("R21", runs[0].line, message, "runs", "unnumbered runs")
     elif runs and runs[0].number not in (0, 1):
         message = f"The first run has the number {runs[0].number}. Start at 1."
-        yield Finding("R21", runs[0].line, message, "runs")
+        yield Finding("R21", runs[0].line, message, "runs", "first number")
     for earlier, later in pairwise(runs):
         if earlier.number is not None and later.number != earlier.number + 1:
             message = f"Run {later.number} follows run {earlier.number}. Number the runs in order."
-            yield Finding("R21", later.line, message, "runs")
+            yield Finding("R21", later.line, message, "runs", "runs out of order")
 
 
 def _wording(transcript: Transcript) -> Iterator[Finding]:
     wrong = [run for run in transcript.runs if run.ending is None]
     if not transcript.runs:
-        yield Finding("R19", 1, f"No game's ending is shown. Expected {_RUN}.", "wording")
+        message = f"No game's ending is shown. Expected {_RUN}."
+        yield Finding("R19", 1, message, "wording", "no runs")
     elif wrong:
         source = wrong[0].source
         message = (
             f"{len(wrong)} run(s) lack an ending in the required words"
             f"{f', such as {source.quoted}' if source else ''}. Use {_ENDINGS}."
         )
-        yield Finding("R19", source.number if source else wrong[0].line, message, "wording")
+        line = source.number if source else wrong[0].line
+        yield Finding("R19", line, message, "wording", "runs' words")
 
 
 def _summary(transcript: Transcript) -> Iterator[Finding]:
     summary, lines = transcript.summary, transcript.summary_lines
     if not summary:
         form = f'"Summary:" and a count of each ending, such as "{TREASURE_FOUND}: 29"'
-        yield Finding(
-            "R21", transcript.last_line, f"The summary is missing. Add {form}.", "summary"
-        )
+        message = f"The summary is missing. Add {form}."
+        yield Finding("R21", transcript.last_line, message, "summary", "no summary")
         return
     end = max(lines.values(), default=transcript.last_line)
     for ending in ENDINGS:
         if ending not in summary:
             message = f'The summary does not count "{ending}". Print all three counts, zeros too.'
-            yield Finding("R21", end, message, "summary")
+            yield Finding("R21", end, message, "summary", "ending not counted")
     wrong = list(_miscounts(summary, transcript.runs))
     for ending, tally in wrong:
         message = f'The summary counts {summary[ending]} of "{ending}", but the runs show {tally}.'
-        yield Finding("R21", lines.get(ending, end), message, "summary")
+        yield Finding("R21", lines.get(ending, end), message, "summary", "wrong count")
     total, games = sum(summary.values()), len(transcript.runs) or transcript.figures.runs
     if not wrong and len(summary) == len(ENDINGS) and total != games:
-        yield Finding("R21", end, f"The summary adds up to {total} games, not {games}.", "summary")
+        message = f"The summary adds up to {total} games, not {games}."
+        yield Finding("R21", end, message, "summary", "wrong total")
 
 
 def _miscounts(summary: dict[str, int], runs: list[Run]) -> Iterator[tuple[str, int]]:

@@ -77,3 +77,4 @@ class Finding(NamedTuple):
     line: int
     message: str
     topic: str
+    slip: str  # names the kind of mistake, so that one mistake can be recognised in two files

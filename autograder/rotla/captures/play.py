@@ -125,15 +125,17 @@ def judge_play(game: Game, transcript: Transcript) -> Iterator[Finding]:
         if not over and not step.first and None not in standing.possible_endings():
             over = True
             message = f"Play goes on, but the game was over on the board before: {standing}."
-            yield fault("R19", step.after.board.line, message)
+            yield fault("R19", "play after the end", step.after.board.line, message)
         if over and step.turns == 1 and _is_new_game(step):
             return
         yield from _judge_step(step, watch)
     if early := transcript.early_closing:
-        yield fault("R19", early.number, f"Play goes on after {early.quoted}.")
+        yield fault(
+            "R19", "play after game over", early.number, f"Play goes on after {early.quoted}."
+        )
     if not any(step.turns == 1 for step in game.steps):
         message = "No turn can be followed from one board to the next. Show every turn of the game."
-        yield fault("R20", transcript.boards[0].line, message)
+        yield fault("R20", "no whole turn", transcript.boards[0].line, message)
     yield from _judge_ending(game, transcript)
 
 
@@ -153,7 +155,7 @@ def _judge_step(step: Step, watch: CreatureWatch) -> Iterator[Finding]:
     # Legal, but all but impossible: every Orbiter and Blinker must meet the party, and lose.
     if first and turns == 1 and all(after.count(kind) == 0 for kind in CREATURES):
         message = "Every Creature is gone after one turn. Show every turn of a real game."
-        yield fault("R3", after.board.line, message)
+        yield fault("R3", "instant win", after.board.line, message)
 
 
 def _judge_ending(game: Game, transcript: Transcript) -> Iterator[Finding]:
@@ -165,4 +167,4 @@ def _judge_ending(game: Game, transcript: Transcript) -> Iterator[Finding]:
         due = " or ".join(sorted(f'"{ending}"' for ending in possible if ending))
         verdict = f"That calls for {due}." if due else "The game is not over yet."
         message = f"The game closes with {closing.quoted}, but the last status has {standing}."
-        yield fault("R19", closing.number, f"{message} {verdict}")
+        yield fault("R19", "wrong ending", closing.number, f"{message} {verdict}")

@@ -66,8 +66,8 @@ class Position:
         return self.board.cells[room].line if room in self.board.cells else self.board.line
 
 
-def fault(rule: str, line: int, message: str) -> Finding:
-    return Finding(rule, line, message, "play")
+def fault(rule: str, slip: str, line: int, message: str) -> Finding:
+    return Finding(rule, line, message, "play", slip)
 
 
 def judge_position(position: Position, opening: bool) -> Iterator[Finding]:
@@ -83,26 +83,48 @@ def _adventurer(position: Position, name: str, opening: bool) -> Iterator[Findin
     damage, line = board.damage.get(name), board.line_of(name)
     if len(rooms) > 1:
         message = f"The {name} is shown {len(rooms)} times, among them in {rooms[0]} and {rooms[1]}"
-        yield fault("R20", position.line_in(rooms[1]), f"{message}. It can be in one room only.")
+        yield fault(
+            "R20",
+            "shown twice",
+            position.line_in(rooms[1]),
+            f"{message}. It can be in one room only.",
+        )
     if opening:
         if not rooms and position.map.entrance in board.cells:
-            yield fault("R2", board.line, f"The {name} must start at the entrance.")
+            yield fault("R2", "wrong start", board.line, f"The {name} must start at the entrance.")
         if damage or board.treasure.get(name):
-            yield fault("R2", line, f"The {name} has treasure or damage before the first turn.")
+            yield fault(
+                "R2",
+                "totals at the start",
+                line,
+                f"The {name} has treasure or damage before the first turn.",
+            )
         return
     if position.map.entrance in rooms:
         message = f"The {name} is at the entrance. It must leave in turn 1 and never go back."
-        yield fault("R5", position.line_in(position.map.entrance), message)
+        yield fault("R5", "at the entrance", position.line_in(position.map.entrance), message)
     if damage is None:
         return
     fatal = position.figures.fatal_damage
     limit = f"An Adventurer is removed at exactly {fatal} damage."
     if rooms and damage >= fatal:
-        yield fault("R9", line, f"The {name} has {damage} damage but is on the board. {limit}")
+        yield fault(
+            "R9",
+            "not removed",
+            line,
+            f"The {name} has {damage} damage but is on the board. {limit}",
+        )
     elif damage > fatal:
-        yield fault("R9", line, f"The {name} has {damage} damage, so it fought on. {limit}")
+        yield fault(
+            "R9", "fought on", line, f"The {name} has {damage} damage, so it fought on. {limit}"
+        )
     elif not rooms and position.whole and damage < fatal:
-        yield fault("R9", line, f"The {name} has {damage} damage but is off the board. {limit}")
+        yield fault(
+            "R9",
+            "removed early",
+            line,
+            f"The {name} has {damage} damage but is off the board. {limit}",
+        )
 
 
 def _creatures(position: Position, kind: str, opening: bool) -> Iterator[Finding]:
@@ -114,13 +136,23 @@ def _creatures(position: Position, kind: str, opening: bool) -> Iterator[Finding
         and (position.whole or reported < len(rooms))
     ):
         message = f"The status has {reported} {kind}(s) left, but the board shows {len(rooms)}."
-        yield fault("R20", line, message)
+        yield fault("R20", f"{kind}s miscounted", line, message)
     count, start = position.count(kind), position.figures.creatures_of_each_kind
     if count is not None and (count > start or (opening and count < start)):
-        yield fault("R3", line, f"There are {count} {kind}(s). A game starts with {start}.")
+        yield fault(
+            "R3",
+            f"number of {kind}s",
+            line,
+            f"There are {count} {kind}(s). A game starts with {start}.",
+        )
     as_at_start = opening or kind == "Orbiter"
     allowed = position.map.start_rooms[kind] if as_at_start else position.map.underground
     for room in dict.fromkeys(rooms):
         if room not in allowed:
             rule, verb = ("R3", "start") if opening else (MOVE_RULE[kind], "be")
-            yield fault(rule, position.line_in(room), f"No {kind} can {verb} in room {room}.")
+            yield fault(
+                rule,
+                f"where {kind}s {verb}",
+                position.line_in(room),
+                f"No {kind} can {verb} in room {room}.",
+            )

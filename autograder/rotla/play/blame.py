@@ -36,7 +36,9 @@ def failure_of(breach: Breach, case: Case | None, record: Record, figures: Figur
     failure = Failure(breach.message, case, rule=breach.rule, cause=breach.rule)
     if breach.turn is None:
         return failure
-    return at(failure, Moment(record, figures, breach.turn, breach.step, breach.allowed))
+    return at(
+        failure, Moment(record, figures, breach.turn, breach.step, breach.allowed, breach.board)
+    )
 
 
 class Blame:

@@ -4,7 +4,6 @@ A program that finishes no game cannot have. A fault that the file only shares w
 has been charged there, and costs nothing more.
 """
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -13,6 +12,7 @@ from autograder.faults import Crash, Failure
 from autograder.rotla.captures import Finding, Transcript, judge_multiple, judge_single, parse
 from autograder.rotla.play.runs import Run, Runs
 from autograder.rotla.play.verdicts import Verdicts
+from autograder.sandbox.probe import StopKind
 
 SHOWN = 5
 # Boards show less than a record does, so a rule that they name may stand for any of these.
@@ -60,7 +60,7 @@ class Captured(ABC):
         try:
             own = self._judge_as_its_own(self._text)
             printed = {
-                _sort(each)
+                each.slip
                 for staged, run in enumerate(self._printed())
                 for each in self._judge_as_its_own(run.output)
                 if not (staged and each.topic == "play")
@@ -78,9 +78,7 @@ class Captured(ABC):
 
     def _is_charged(self, finding: Finding, printed: set[str]) -> bool:
         rules = finding.rule, *MISTAKEN_FOR.get(finding.rule, ())
-        return _sort(finding) in printed or (
-            finding.topic == "play" and self._verdicts.broke(*rules)
-        )
+        return finding.slip in printed or (finding.topic == "play" and self._verdicts.broke(*rules))
 
     @abstractmethod
     def _judge(self, transcript: Transcript) -> list[Finding]: ...
@@ -119,12 +117,6 @@ class CapturedRuns(Captured):
         try:
             self._runs.short_run()
         except Crash as crash:
-            if crash.kind != "InterfaceError":  # a refused option may only have another name
+            # A program that refuses `--runs` may have the option under another name.
+            if crash.kind not in (StopKind.INTERFACE, StopKind.ENDLESS_GAME, StopKind.LONG_OUTPUT):
                 raise
-
-
-def _sort(finding: Finding) -> str:
-    """What two findings have in common if they are about one slip."""
-    return (
-        finding.topic + re.sub(r'\d+|".*?"|Brawler|Sneaker|Runner|Thief', "", finding.message)[:30]
-    )

@@ -15,6 +15,7 @@ from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.record import Played, Record, read_record
 from autograder.rotla.referee.position import positions
 from autograder.rotla.soundness import OUTLINE, reading
+from autograder.sandbox.probe import StopKind
 from autograder.sandbox.shapes import Either
 
 RUN = {
@@ -26,6 +27,7 @@ RUN = {
 QUICK_WIN: Scene = ["hoard", 5]
 RARE_ENDINGS: list[Scene] = [["last_stand", 0], ["hunt", 0]]
 TRIES = 8  # at a game that does not meet a crash which a rule of play has already paid for
+TOO_MUCH_OUTPUT = StopKind.LONG_OUTPUT, StopKind.FLOOD
 GAME_OVER = re.compile(r"(?im)^\W*game\W*over\W*([^\W\d][^\d\n]{7,80}?)\W*$")
 
 
@@ -111,13 +113,13 @@ class Runs:
                 yield self.one_game(self._lab.cases.whole("single"), "", scene)
             except Crash as crash:
                 # A game that the grader drags out may print more than any real one.
-                too_long = scene is STALEMATE and "printed more than" in crash.message
+                too_long = scene is STALEMATE and crash.kind in TOO_MUCH_OUTPUT
                 if not (too_long or self.is_paid_for(crash)):
                     raise
 
     def is_paid_for(self, crash: Crash) -> bool:
         """Whether a staged game failed for what a rule of play has already lost its points for."""
-        unending = "had not ended" in crash.message and bool(self._verdicts.failures)
+        unending = crash.kind == StopKind.ENDLESS_GAME and bool(self._verdicts.failures)
         return unending or self._verdicts.was_charged(crash)
 
     @cached_property

@@ -14,6 +14,7 @@ from autograder.rotla.probe.recorder import Recorder, ending_of
 from autograder.rotla.probe.scenes import SCENES, hoard
 from autograder.rotla.probe.stage import Stage
 from autograder.rotla.record import Played, Turn
+from autograder.sandbox.probe import StopKind
 from autograder.sandbox.probe.console import KEPT_BYTES
 from autograder.sandbox.probe.crashes import InterfaceError
 from autograder.sandbox.probe.pauses import whole_program
@@ -39,7 +40,8 @@ class Directed:
     def direct(self) -> None:
         """Stage the next turn. A game that cannot be staged gets fair dice."""
         if len(self.turns) == PROGRAM_TURNS:
-            raise InterfaceError(f"A game had not ended after {PROGRAM_TURNS} turns.")
+            message = f"A game had not ended after {PROGRAM_TURNS} turns."
+            raise InterfaceError(message, kind=StopKind.ENDLESS_GAME)
         if len(self.turns) == HURRIED_AFTER:
             self.scene = hoard(self.stage, self.stage.figures.treasure_to_win)
         try:
@@ -115,13 +117,17 @@ def run_program(
     except SystemExit as stop:
         if stop.code:
             complaint = student.console.errors.text()[-300:].strip()
+            # The program may have caught the error with which `direct` stops an endless game.
+            endless = games and len(games[-1].turns) == PROGRAM_TURNS
             raise InterfaceError(
-                f"The program exited with {stop.code!r:.200}. {complaint}"
+                f"The program exited with {stop.code!r:.200}. {complaint}",
+                kind=StopKind.ENDLESS_GAME if endless else StopKind.INTERFACE,
             ) from None
     finally:
         hooks.engine_class.play_turn = original
     if len(screen.kept) == KEPT_BYTES:
-        raise InterfaceError("The program printed more than 1 MB. Start debug lines with DEBUG.")
+        message = "The program printed more than 1 MB. Start debug lines with DEBUG."
+        raise InterfaceError(message, kind=StopKind.LONG_OUTPUT)
     return {
         "output": student.import_output + student.console.printed(),
         "own_dice": hooks.real_rolls,

@@ -167,8 +167,7 @@ def _in_context(before: Position, number: int, step: Step, breach: Breach) -> Br
     piece, rolls, changes, _ = step
     rooms = [before.rooms[piece], before.after(piece, changes).room, *(roll.room for roll in rolls)]
     levels = sorted({before.map.level[room] for room in rooms if room in before.map.level})
-    board = [f"    {line}" for level in levels for line in before.draw(level)]
-    lines = [f"on turn {number} {before.name(piece)} {breach.message}"]
-    if board:
-        lines += ["Just before it acted:", *board]
-    return breach._replace(message="\n".join(lines), turn=number)
+    rows = [f"    {row}" for level in levels for row in before.draw(level)]
+    board = ("Just before it acted:", *rows) if rows else ()
+    message = "\n".join([f"on turn {number} {before.name(piece)} {breach.message}", *board])
+    return breach._replace(message=message, turn=number, board=board)

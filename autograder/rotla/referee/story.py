@@ -89,9 +89,9 @@ def _about_crash(record: Record, who: str, crash: int | None) -> list[str]:
         return []
     if crash == SAT_OUT:
         return [f"{who} sits out, because of an earlier failure."]
-    if (kind := record.crashes[crash]["kind"]) == "NotImplementedError":
+    if record.crashes[crash]["kind"] == "NotImplementedError":
         return [f"{who} reaches code that is not written yet."]
-    return [f"{who} is stopped by {kind}."]
+    return [f"{who} is stopped by {record.crashes[crash]['exception']}."]
 
 
 class _StepInWords:

@@ -26,6 +26,7 @@ class Breach(NamedTuple):
     doors: tuple[Door, ...] = ()  # if the program's map is wrong about all these, that explains it
     turn: int | None = None
     step: int | None = None  # its index in the turn, if one piece is to blame
+    board: tuple[str, ...] = ()  # the lines of the message that draw the position
 
 
 class Stoppage(NamedTuple):
@@ -47,6 +48,10 @@ class Moment(Exhibit):
     turn: int  # counted from 1; 0 is the start
     step: int | None = None  # its index in the turn, or None for the turn's end
     allowed: tuple[str, ...] = ()  # the rooms that the piece could have gone to
+    board: tuple[str, ...] = ()
+
+    def as_text(self) -> tuple[str, ...]:
+        return self.board
 
 
 class Meeting(NamedTuple):

@@ -16,7 +16,6 @@ STYLE = (files(__name__) / "viewer.css").read_text(encoding="utf-8")
 SCRIPT = (files(__name__) / "viewer.js").read_text(encoding="utf-8")
 MARKUP = """<div class="viewer" data-search-exclude>\
 <script type="application/json">{}</script><noscript>The board needs JavaScript.</noscript></div>"""
-BOARD_IN_TEXT = "\nJust before it acted:"
 
 
 def game_markup(record: Record, figures: Figures) -> str:
@@ -29,7 +28,7 @@ def failure_markup(failure: Failure, rule: str) -> str:
     if not isinstance(at := failure.exhibit, Moment):
         return ""
     try:
-        with reading(json.loads(json.dumps(at.record))):
+        with reading([at.record]):
             passages = list(tell(at.record, at.figures))
             game = _game(at.record, at.figures, passages)
     except Crash:  # the submission forged the part of its record that the referee never read

@@ -6,19 +6,17 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from autograder.sandbox.probe import MB, StopKind
+from autograder.sandbox.probe.crashes import Stopped
 from autograder.text import DEBUG_LINE
 
 LOG_BYTES = 16_000
-KEPT_BYTES = 2**20
-FLOOD_BYTES = 16 * 2**20
+KEPT_BYTES = MB
+FLOOD_BYTES = 16 * MB
 
 
-class Flood(BaseException):
-    """Not an Exception, so that `except Exception` does not print on."""
-
-
-class InputWanted(BaseException):
-    """The program read its input where nobody is typing."""
+class Flood(Stopped):
+    """The program printed without end."""
 
 
 class Screen(io.BufferedIOBase):
@@ -37,7 +35,7 @@ class Screen(io.BufferedIOBase):
         self._log += data[: max(0, LOG_BYTES - len(self._log))]
         if self.total > self.limit:
             self.total = 0
-            raise Flood(f"{FLOOD_BYTES // 2**20} MB")
+            raise Flood(f"{FLOOD_BYTES // MB} MB", StopKind.FLOOD)
         return len(data)
 
     def writable(self) -> bool:
@@ -67,7 +65,7 @@ class Keyboard(io.TextIOBase):
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         if self.typist is None:
-            raise InputWanted
+            raise Stopped("", StopKind.INPUT_WANTED)
         return self.typist()
 
     def read(self, size: int | None = -1) -> str:

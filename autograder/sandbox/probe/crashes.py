@@ -1,31 +1,47 @@
 """Turns an exception into plain data, with none of the grader's frames."""
 
+import builtins
 import os
 import re
 import sys
+from collections.abc import Sequence
 from typing import Any
 
-from autograder.sandbox.probe.blame import own_mistake
+from autograder.sandbox.probe import StopKind
+from autograder.sandbox.probe.whose_fault import own_mistake
 
 MESSAGE_LIMIT = 400
 NO_MEMBER = re.compile(r"cannot import name '(\w+)'")
 UNFINISHED = re.compile(r"abstract class (\w+) .* methods? '?(\w+)")
 
 
-class InterfaceError(Exception):
-    """The submission lacks something that the grader needs in order to watch it."""
+class Stopped(BaseException):
+    """The probe ends the student's code. `except Exception` in that code does not catch this."""
 
-    def __init__(self, message: str, name: str = "", known: list[str] | None = None) -> None:
+    def __init__(self, message: str, kind: StopKind) -> None:
         super().__init__(message)
-        self.name, self.known = name, known or []
+        self.kind = kind
 
 
-class Stop(BaseException):
-    """Ends code that would go on for ever, whatever it catches. The message is for the student."""
+class InterfaceError(Stopped, Exception):
+    """The submission lacks something that the grader needs in order to watch it.
+
+    `name` is what was looked for, and `known` has the names that it may be misspelt as.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        name: str = "",
+        known: Sequence[str] = (),
+        kind: StopKind = StopKind.INTERFACE,
+    ) -> None:
+        super().__init__(message, kind)
+        self.name, self.known = name, list(known)
 
 
 class ActorFailed(BaseException):
-    """Ends an operation in which one named part of the program did something too costly."""
+    """Ends an operation, and names the part of the program that raised `error`."""
 
     def __init__(self, actor: str, error: BaseException) -> None:
         self.actor, self.error = actor, error
@@ -63,14 +79,24 @@ def describe(error: BaseException, folder: str) -> dict[str, Any]:
             if str(getattr(module, "__file__", "")).startswith(prefix):
                 known += dir(getattr(module, unfinished[1], None))
     return {
-        "kind": type(error).__name__,
+        "kind": _kind(error),
+        "exception": type(error).__name__,
+        "errno": error.errno if isinstance(error, OSError) and type(error.errno) is int else 0,
         "message": _message(error).replace(prefix, ""),
         "frames": frames[-4:],
         "actor": actor,
         "name": wanted.removeprefix(prefix)[:200],
-        "own": "" if isinstance(error, InterfaceError) else own_mistake(error, folder),
+        "own": "" if isinstance(error, Stopped) else own_mistake(error, folder),
         "known": [str(name) for name in known if not str(name).startswith("__")][:300],
     }
+
+
+def _kind(error: BaseException) -> str:
+    """A student's own class of exception has no kind, even if it is named like one."""
+    if isinstance(error, Stopped):
+        return error.kind.value
+    name = type(error).__name__
+    return name if getattr(builtins, name, None) is type(error) else ""
 
 
 def _message(error: BaseException) -> str:
