@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from autograder.assignments import ASSIGNMENTS
 from autograder.cases import Cases
 from autograder.faults import Case, Crash, Failure, GraderError
-from autograder.lab import Lab
+from autograder.lab import Lab, ReplayLog
 from autograder.report.outcome import Outcome
 from autograder.runner import Wanted, run_checks
 from autograder.sandbox.remote import Remote
@@ -50,17 +50,13 @@ def _run(
     name = settings.assignment
     submission = read_submission(upload, name, settings.starter_fingerprint)
     cases = Cases(settings.seed, name, replay)
-    story: list[str] = []
-
-    def echo(printed: str) -> None:
-        story.extend(f"| {line}" for line in printed.splitlines()[:200])
-
+    story = ReplayLog(recording=cases.one_only)
     remote = Remote(
         ASSIGNMENTS[name].operations,
         name,
         submission.program,
         user,
-        echo if cases.one_only else None,
+        story.add_printed if cases.one_only else None,
         [ASSIGNMENTS[name].script],
         settings.interpreter,
     )

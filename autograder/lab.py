@@ -1,5 +1,7 @@
 """What every check is handed."""
 
+import contextlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,6 +9,29 @@ from autograder.cases import Cases
 from autograder.sandbox.remote import CASE_SECONDS, Remote
 from autograder.settings import Settings
 from autograder.submission import Submission
+
+
+class ReplayLog(list[str]):
+    """What happened in the replay of a single case. In any other grading it stays empty."""
+
+    def __init__(self, recording: bool = False) -> None:
+        self.recording = recording
+
+    def add(self, lines: Iterable[str]) -> None:
+        if self.recording:
+            self.extend(lines)
+
+    def add_printed(self, printed: str) -> None:
+        self.add(f"| {line}" for line in printed.splitlines()[:200])
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """For preparatory work, which is no part of the case that the student asked to see."""
+        recording, self.recording = self.recording, False
+        try:
+            yield
+        finally:
+            self.recording = recording
 
 
 @dataclass(frozen=True)
@@ -18,7 +43,7 @@ class Lab:
     notices: list[str] = field(default_factory=list)  # for the student, at no cost
     evidence: dict[str, list[str]] = field(default_factory=dict)  # for the staff alone
     flags: list[str] = field(default_factory=list)  # what the staff should look at
-    story: list[str] = field(default_factory=list)  # what happened in a replay
+    story: ReplayLog = field(default_factory=ReplayLog)
 
     def load(self, name: str) -> None:
         self.remote.load(name)

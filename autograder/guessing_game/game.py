@@ -46,8 +46,7 @@ class Game:
         )
         if method != "new_game":
             self._log[-1] += f"  # returned {show(result)}"
-            if self._lab.one_case_only:
-                self._lab.story.append(f"    returned {show(result)}")
+            self._lab.story.add([f"    returned {show(result)}"])
         return result
 
     def guess(self, number: int) -> str:
@@ -127,8 +126,7 @@ class Game:
 
     def _note(self, line: str) -> None:
         self._log.append(line)
-        if self._lab.one_case_only:
-            self._lab.story.append(line)
+        self._lab.story.add([line])
 
 
 def staged(lab: Lab, batch: str, count: int) -> Iterator[tuple[Game, int, int]]:

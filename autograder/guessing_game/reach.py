@@ -21,10 +21,9 @@ class Reach:
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
         self.term = Figures(**lab.settings.figures).max_guesses  # type: ignore[arg-type]
-        # All at once, since the probe holds one game at a time. A replay does not show them.
-        told = len(lab.story)
-        self.constant, self.played, self.ends = self._constant(), self._played(), self._ends()
-        del lab.story[told:]
+        # The probe holds one game at a time, so measuring later would replace a check's own game.
+        with lab.story.paused():
+            self.constant, self.played, self.ends = self._constant(), self._played(), self._ends()
 
     def _constant(self) -> int | None:
         """The class's own limit, if it has one that a game can be played to."""

@@ -19,16 +19,16 @@ class Excerpt(NamedTuple):
     marked: int | None = None
 
 
-def excerpts(failure: Failure, homes: Sequence[str], program: dict[str, bytes]) -> list[Excerpt]:
-    """Where it crashed. If nothing did, one of `homes`: for choice, one that the failure names."""
+def excerpts(failure: Failure, likely: Sequence[str], program: dict[str, bytes]) -> list[Excerpt]:
+    """The lines of a crash, or else one of the `likely` definitions, preferably a named one."""
     files = {
         name: decode(data).split("\n") for name, data in program.items() if name.endswith(".py")
     }
     if failure.source:
         return [_around(at, files.get(at.file, [])) for at in failure.source]
     named = re.findall(r"\w+", failure.message.partition("\n")[0])
-    for home in sorted(homes, key=lambda home: home not in named):
-        definition = re.compile(rf"\s*(class|def) +{home}\b")
+    for name in sorted(likely, key=lambda name: name not in named):
+        definition = re.compile(rf"\s*(class|def) +{name}\b")
         blocks = [
             _block(file, lines, index)
             for file, lines in files.items()

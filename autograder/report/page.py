@@ -141,8 +141,8 @@ def _failure(
             f'<blockquote><a href="{text(rule.url)}">{text(check.rule)}: {text(rule.title)}</a>. '
             f"{prose(rule.text)}</blockquote>"
         )
-    homes = importlib.import_module(f"autograder.{settings.assignment}.homes").HOMES
-    parts.append(code_excerpts(excerpts(failure, homes.get(check.rule, ()), program)))
+    likely = importlib.import_module(f"autograder.{settings.assignment}.rules").LIKELY_CODE
+    parts.append(code_excerpts(excerpts(failure, likely.get(check.rule, ()), program)))
     same = [c.number for c in outcome.failed if c.same_as == check.number and c is not check]
     if same:
         parts.append(f"<p>The same problem stops {text(', '.join(same), 2000)}.</p>")

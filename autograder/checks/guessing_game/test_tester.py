@@ -31,10 +31,8 @@ def expect_games(lab: Lab, case: Case, reach: Reach) -> None:
 @pytest.fixture(scope="module")
 def plays(lab: Lab, reach: Reach) -> bool:
     """Whether G12.1's games go well. If not, the other checks keep to one game."""
-    told = len(lab.story)
-    well = not fails(expect_games, lab, lab.cases.whole("console"), reach)
-    del lab.story[told:]
-    return well
+    with lab.story.paused():
+        return not fails(expect_games, lab, lab.cases.whole("console"), reach)
 
 
 @check("G12.1", "tester", task=6, share=3)

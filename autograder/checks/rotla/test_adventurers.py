@@ -4,7 +4,6 @@ from collections import Counter
 from math import comb
 
 from autograder.checks import about, check
-from autograder.checks.rotla.test_moves import MOVE
 from autograder.faults import Failure
 from autograder.odds import beyond_belief, expect_counts, expect_share
 from autograder.rotla.figures import Figures
@@ -13,6 +12,7 @@ from autograder.rotla.play.games import Games
 from autograder.rotla.play.own_figures import wrong_figure
 from autograder.rotla.play.samples import SNEAK_STEP
 from autograder.rotla.play.verdicts import Verdicts
+from autograder.rotla.referee import events
 from autograder.rotla.referee.position import one
 from autograder.rotla.referee.verdict import Meeting
 
@@ -20,38 +20,37 @@ from autograder.rotla.referee.verdict import Meeting
 @check("R4", "rules", task=3, share=1)
 def test_turn_order(verdicts: Verdicts) -> None:
     """Each Adventurer takes its whole turn, and then each Creature"""
-    verdicts.obeyed("R4", "A whole turn", MOVE, batch="games")
+    verdicts.obeyed("R4", events.WHOLE_TURN, events.MOVE, batch="games")
 
 
 @check("R10", "rules", task=3, share=1)
 def test_searches(verdicts: Verdicts) -> None:
     """With no Creature there it searches, and finds treasure on $search_target or more"""
-    verdicts.obeyed("R10", "A search that finds treasure", "A search that fails")
+    verdicts.obeyed("R10", events.FIND, events.FAILED_SEARCH)
 
 
 @check("R6", "rules", task=4, share=1)
 def test_fights_each_creature(verdicts: Verdicts) -> None:
     """It fights each Creature in the new room once, and does not search"""
-    verdicts.obeyed("R6", "An Adventurer fighting several Creatures")
+    verdicts.obeyed("R6", events.SEVERAL_FIGHTS)
 
 
 @check("R7.2", "rules", task=4, share=1)
 def test_dice_are_for_fights_and_searches(verdicts: Verdicts) -> None:
     """The dice are rolled for fights and searches only"""
-    verdicts.obeyed("R7", "A search that fails", "A fight")
+    verdicts.obeyed("R7", events.FAILED_SEARCH, events.FIGHT)
 
 
 @check("R8", "rules", task=4, share=1)
 def test_fight_outcomes(verdicts: Verdicts) -> None:
     """The higher roll wins a fight, and a tie does nothing"""
-    outcomes = (f"A fight that is {outcome}" for outcome in ("won", "lost", "tied"))
-    verdicts.obeyed("R8", *outcomes, batch="duels")
+    verdicts.obeyed("R8", events.WIN, events.LOSS, events.TIE, batch="duels")
 
 
 @check("R9", "rules", task=4, share=1)
 def test_removal(verdicts: Verdicts) -> None:
     """$fatal_damage damage removes an Adventurer, and the removed do nothing more"""
-    verdicts.obeyed("R9", "An Adventurer's removal", "A fight", batch="melees")
+    verdicts.obeyed("R9", events.REMOVAL, events.FIGHT, batch="melees")
 
 
 @check("R11", "rules", task=5, share=1)
@@ -60,9 +59,9 @@ def test_bonuses(verdicts: Verdicts) -> None:
     verdicts.obeyed("R11")
     # Where fights or searches are wrong for all, the duels have measured each bonus against those.
     bonuses = {
-        "brawler_fight_bonus": "A fight that the Brawler wins by its bonus",
-        "thief_fight_bonus": "A fight that the Thief wins by its bonus",
-        "thief_search_bonus": "A treasure that the Thief finds by its bonus",
+        "brawler_fight_bonus": events.BONUS_WIN["Brawler"],
+        "thief_fight_bonus": events.BONUS_WIN["Thief"],
+        "thief_search_bonus": events.BONUS_FIND["Thief"],
     }
     verdicts.witnessed(*(seen for name, seen in bonuses.items() if name not in verdicts.measured))
 
@@ -70,7 +69,7 @@ def test_bonuses(verdicts: Verdicts) -> None:
 @check("R12", "rules", task=5, share=1)
 def test_sneaker(games: Games, verdicts: Verdicts) -> None:
     """The Sneaker avoids a fight with a chance of $sneak_chance, decided anew for each"""
-    verdicts.obeyed("R12", "A Sneaker meeting a Creature", "A fight")
+    verdicts.obeyed("R12", events.SNEAKER_MEETING, events.FIGHT)
     # Where other pieces skip fights too, a skipped fight says nothing of the Sneaker.
     telling = {True: not verdicts.broke("R6"), False: not verdicts.broke("R9", "R18")}
     met = [each for tally in verdicts.samples("games") for each in tally.sneaks if not each.risky]
@@ -127,4 +126,4 @@ def _expect_each_decided_anew(term: Figures, meetings: Counter[Meeting]) -> None
 @check("R13", "rules", task=5, share=1)
 def test_runner(verdicts: Verdicts) -> None:
     """The Runner takes two whole actions"""
-    verdicts.obeyed("R13", "A Runner's turn of two actions")
+    verdicts.obeyed("R13", events.TWO_ACTIONS)

@@ -8,6 +8,7 @@ from autograder.odds import expect_counts, expect_share
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS
 from autograder.rotla.play.verdicts import Verdicts
+from autograder.rotla.referee import events
 from autograder.rotla.referee.verdict import Blink
 
 
@@ -19,13 +20,13 @@ def expect_chance(what: str, happened: Iterable[bool], chance: float) -> None:
 @check("R14", "rules", task=6, share=1)
 def test_stays_with_an_adventurer(verdicts: Verdicts) -> None:
     """A Creature that shares its room with an Adventurer stays"""
-    verdicts.obeyed("R14", "A Creature staying with an Adventurer", "A Creature's move")
+    verdicts.obeyed("R14", events.CREATURE_STAY, events.CREATURE_MOVE)
 
 
 @check("R15", "rules", task=6, share=1)
 def test_orbiter(verdicts: Verdicts) -> None:
     """An Orbiter steps round its level, in a direction picked at random once"""
-    verdicts.obeyed("R15", "An Orbiter's step")
+    verdicts.obeyed("R15", events.ORBIT)
     rooms, groups = verdicts.figures.map, defaultdict(list)
     # Each direction against the last that was picked in the same circumstances.
     last: dict[object, bool] = {}
@@ -53,13 +54,13 @@ def test_orbiter(verdicts: Verdicts) -> None:
 @check("R16", "rules", task=6, share=1)
 def test_seeker(verdicts: Verdicts) -> None:
     """A Seeker joins an adjacent Adventurer on its level, and otherwise stays"""
-    verdicts.obeyed("R16", "A Seeker's move", "A Seeker waiting")
+    verdicts.obeyed("R16", events.SEEKER_MOVE, events.SEEKER_WAIT)
 
 
 @check("R17", "rules", task=6, share=1)
 def test_blinker(verdicts: Verdicts) -> None:
     """A Blinker moves to any room of levels 1 to $levels, each equally likely"""
-    verdicts.obeyed("R17", "A Blinker's move")
+    verdicts.obeyed("R17", events.BLINK)
     rooms, games = verdicts.figures.map, [tally.blinks for tally in verdicts.samples("games")]
     blinks = [blink for game in games for blink in game]
     with verdicts.replay, about("Blinker"):
@@ -111,4 +112,4 @@ def _expect_no_memory(games: list[list[Blink]], rooms: Map) -> None:
 @check("R18", "rules", task=6, share=1)
 def test_attacks(verdicts: Verdicts) -> None:
     """A Creature fights each Adventurer in its room once"""
-    verdicts.obeyed("R18", "A Creature's attack")
+    verdicts.obeyed("R18", events.ATTACK)

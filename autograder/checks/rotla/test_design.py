@@ -7,11 +7,11 @@ from autograder.faults import Crash
 from autograder.lab import Lab
 from autograder.rotla import names
 from autograder.rotla.captures import parse
-from autograder.rotla.play.blame import OWN_RULE
 from autograder.rotla.play.games import Games
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.review.comments import Comment, by_term
 from autograder.rotla.review.flags import review_code
+from autograder.rotla.rules import OWN_RULE
 
 MAIN_STATEMENTS = 60
 GAME_METHODS = {"take_turn", "move_to", "roll"}

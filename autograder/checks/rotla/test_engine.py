@@ -1,31 +1,37 @@
 """R19 and R22: the engine's endings and seeds."""
 
 import contextlib
+import re
 
 from autograder.checks import check, require
-from autograder.faults import Crash, Failure
-from autograder.rotla.names import ENDINGS
+from autograder.faults import Crash, Failure, SourceLine
 from autograder.rotla.play import batches
 from autograder.rotla.play.blame import at
 from autograder.rotla.play.games import DICE, ORDINARY, Games, Plan
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.record import Record
+from autograder.rotla.referee import events
 from autograder.rotla.referee.verdict import Moment
 from autograder.rotla.soundness import reading
+from autograder.text import decode
 
+GLOBAL_RANDOM = re.compile(r"(?<![\w.])random\.[a-z]\w+\(|from random import [a-z*]|= random$")
 SHARED = "Look for a list or a counter on a class, in a module or in a default argument."
 
 
 @check("R19.1", "output", task=7, share=1)
 def test_endings(verdicts: Verdicts) -> None:
     """ending() names each of the three endings, at the end of the turn"""
-    verdicts.obeyed("R19", *(f"The ending '{ending}'" for ending in ENDINGS), batch="endings")
+    verdicts.obeyed("R19", *events.ENDING.values(), batch="endings")
 
 
 @check("R22.1", "rules", task=7, share=1)
 def test_one_seed_one_game(games: Games, verdicts: Verdicts) -> None:
     """All chance comes from the generator, and games share no state"""
-    verdicts.obeyed("R22", "An Adventurer's move")
+    if failure := verdicts.failures.get("R22"):
+        lines = [failure.message, *map(str, _uses_of_random(games.lab.submission.program))]
+        raise Failure("\n".join(lines), failure.case, cause=failure.cause)
+    verdicts.witnessed(events.MOVE)
     problem = f"a game went differently after another had been played. {SHARED}"
     require(not games.share_state, problem)
     plain = [Plan(case, ORDINARY, 15) for case in games.lab.cases("seeds", 4)]
@@ -52,6 +58,16 @@ def test_one_seed_one_game(games: Games, verdicts: Verdicts) -> None:
                 "`Dice(generator)` rolled differently for one seed. It must use its generator."
             )
             require(games.lab.ask("roll", DICE, seed=case.seed, count=50)["repeats"], problem)
+
+
+def _uses_of_random(program: dict[str, bytes]) -> list[SourceLine]:
+    return [
+        SourceLine(name, number, "", line.strip()[:120])
+        for name, source in program.items()
+        if name.startswith("rotla/") and name.endswith(".py")
+        for number, line in enumerate(decode(source).splitlines(), 1)
+        if GLOBAL_RANDOM.search(line[:300])
+    ][:5]
 
 
 def _expect_no_order_of_a_set(games: Games, verdicts: Verdicts) -> None:

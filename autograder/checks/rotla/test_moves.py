@@ -7,9 +7,9 @@ from autograder.odds import expect_counts, expect_share
 from autograder.rotla.figures import Map
 from autograder.rotla.play import samples
 from autograder.rotla.play.verdicts import Verdicts
+from autograder.rotla.referee.events import MOVE
 from autograder.rotla.referee.verdict import Tally
 
-MOVE = "An Adventurer's move"
 DIRECTIONS = {(0, -1, 0): "north", (0, 1, 0): "south", (0, 0, -1): "west", (0, 0, 1): "east"}
 DIRECTIONS |= {(-1, 0, 0): "up", (1, 0, 0): "down"}
 

@@ -11,10 +11,11 @@ from autograder.checks.rotla import test_adventurers, test_creatures, test_moves
 from autograder.faults import Failure
 from autograder.odds import expect_mean, expect_share
 from autograder.rotla.names import ENDINGS, is_ending
-from autograder.rotla.play.evidence import unseen
+from autograder.rotla.play.blame import unseen
 from autograder.rotla.play.games import Games
 from autograder.rotla.play.statistics import Statistics, mean, standard_error
 from autograder.rotla.play.verdicts import Verdicts
+from autograder.rotla.referee import events
 from autograder.rotla.referee.verdict import Summary
 from autograder.sandbox.remote import TOTAL_SECONDS
 
@@ -32,7 +33,7 @@ def test_statistics(games: Games, verdicts: Verdicts) -> None:
         _play_unwatched(games, verdicts.statistics, 1)
         return
     if not any(game.ending for game in played):
-        raise verdicts.first_crash() or unseen("The ending of a whole game", verdicts.failures)
+        raise verdicts.first_crash() or unseen(events.ANY_ENDING, verdicts.failures)
     if any(rule != "R22" for rule in verdicts.failures):
         return  # it has lost its points, and would sway these too
     wanted = min(GAMES, round(MOST_TURNS / mean(verdicts.statistics.turns)))

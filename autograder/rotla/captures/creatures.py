@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from autograder.rotla.captures.adventurers import possible_paths
 from autograder.rotla.captures.model import Finding
-from autograder.rotla.captures.position import MOVE_RULE, Position, fault
+from autograder.rotla.captures.position import Position, fault
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
+from autograder.rotla.rules import OWN_RULE
 
 _UNKNOWN = -1
 _HOW = {
@@ -85,7 +86,7 @@ def _lasting_fault(kind: str, before: Position, after: Position) -> Finding | No
         if after.map.level[room] not in levels:
             message = f"One {kind} has come to level {after.map.level[room]} from another."
             return fault(
-                MOVE_RULE[kind],
+                OWN_RULE[kind],
                 f"{kind} changes level",
                 after.line_in(room),
                 f"{message} It must keep its level.",
@@ -169,7 +170,7 @@ def _diagnosis(kind: str, before: Position, after: Position, party: _Party) -> F
     deserted = [room for room in had if room in party.held and has.count(room) < had.count(room)]
     if deserted and legal_with(party._replace(held=party.held.difference(deserted))):
         return _left_company(kind, deserted[0], after)
-    return fault(MOVE_RULE[kind], f"{kind}s' moves", line, f"{change} {_HOW[kind]}")
+    return fault(OWN_RULE[kind], f"{kind}s' moves", line, f"{change} {_HOW[kind]}")
 
 
 def _left_company(kind: str, room: str, after: Position) -> Finding:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from autograder.rotla.captures.model import Board, Finding
 from autograder.rotla.figures import Figures, Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
+from autograder.rotla.rules import OWN_RULE
 
-MOVE_RULE = {"Orbiter": "R15", "Seeker": "R16", "Blinker": "R17"}
 _ADVENTURER = {name[0]: name for name in ADVENTURERS}
 _CREATURE = {name[0]: name for name in CREATURES}
 
@@ -149,7 +149,7 @@ def _creatures(position: Position, kind: str, opening: bool) -> Iterator[Finding
     allowed = position.map.start_rooms[kind] if as_at_start else position.map.underground
     for room in dict.fromkeys(rooms):
         if room not in allowed:
-            rule, verb = ("R3", "start") if opening else (MOVE_RULE[kind], "be")
+            rule, verb = ("R3", "start") if opening else (OWN_RULE[kind], "be")
             yield fault(
                 rule,
                 f"where {kind}s {verb}",

@@ -8,20 +8,10 @@ from autograder.faults import Case
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ADVENTURERS
 from autograder.rotla.play import samples
-from autograder.rotla.play.games import ORDINARY, Plan, Scene
-from autograder.rotla.play.own_figures import DUEL_ROLL, ROLLS
+from autograder.rotla.play.games import ORDINARY, Plan, Scene, plans
 from autograder.rotla.play.statistics import Statistics, mean
 from autograder.rotla.referee.verdict import Tally
 
-# The first three show every rule of play. Each of the others is for the rules beside it.
-BATCHES = {
-    "games": (),
-    "duels": (),
-    "melees": (),
-    "tours": ("R1", "R5"),
-    "ambushes": ("R12",),
-    "endings": ("R19",),
-}
 ORDINARY_TURNS = 2110  # as in 150 games by the handout's figures
 MELEES, MELEE_TURNS = 30, 6
 TOUR_MOVES = 400
@@ -32,35 +22,9 @@ STALEMATE: Scene = ["stalemate", LONG_GAME]
 STAGED_TURNS = 80
 
 
-def _of_scenes(cases: Cases, batch: str, scenes: list[Scene], turns: int) -> list[Plan]:
-    return [
-        Plan(case, scenes[(case.index or 0) % len(scenes)], turns)
-        for case in cases(batch, len(scenes))
-    ]
-
-
 def ordinary(cases: Cases, statistics: Statistics) -> list[Plan]:
     count = min(max(round(ORDINARY_TURNS / mean(statistics.turns)), 120), 800)
-    return _of_scenes(cases, "games", [ORDINARY] * count, statistics.turn_cap)
-
-
-def duels(cases: Cases) -> list[Plan]:
-    kinds = ("Runner", "Brawler", "Thief")
-    scenes = [["duel", kind, roll, DUEL_ROLL] for kind in kinds for roll in ROLLS]
-    # Totals at both ends of the range, and past its top.
-    low, high = ROLLS[0], ROLLS[-1]
-    ends = ((low, low), (low, low + 1), (high - 1, high), (high, high))
-    scenes += [["duel", kind, *rolls] for kind in kinds for rolls in ends]
-    return _of_scenes(cases, "duels", scenes, 1)
-
-
-def gauntlets(cases: Cases) -> list[Plan]:
-    scenes = [["gauntlet", kind, attacking] for kind in ADVENTURERS for attacking in (True, False)]
-    return _of_scenes(cases, "gauntlets", scenes, STAGED_TURNS // 2)
-
-
-def hoards(cases: Cases) -> list[Plan]:
-    return _of_scenes(cases, "hoards", [["hoard", 1], ["runaway"]], STAGED_TURNS // 2)
+    return plans(cases, "games", [ORDINARY] * count, statistics.turn_cap)
 
 
 def melees(cases: Cases) -> list[Plan]:
@@ -73,8 +37,8 @@ def melees(cases: Cases) -> list[Plan]:
 def endings(cases: Cases, figures: Figures) -> list[Plan]:
     almost = figures.treasure_to_win - 1
     scenes = [[name, n] for name in ("last_stand", "hunt") for n in (0, 0, almost, almost, almost)]
-    stalemates = _of_scenes(cases, "stalemates", [STALEMATE], LONG_GAME + 10)
-    return _of_scenes(cases, "endings", scenes, STAGED_TURNS) + stalemates
+    stalemates = plans(cases, "stalemates", [STALEMATE], LONG_GAME + 10)
+    return plans(cases, "endings", scenes, STAGED_TURNS) + stalemates
 
 
 def tours(cases: Cases, figures: Figures, moves: samples.Moves) -> Iterator[list[Plan]]:

@@ -1,25 +1,27 @@
 """Decides which rule each breach and crash is charged to, so that one slip costs one rule."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from autograder.faults import Case, Crash, Failure
 from autograder.rotla.figures import Figures
 from autograder.rotla.record import Record
-from autograder.rotla.referee.verdict import Breach, Door, Moment, Stoppage
+from autograder.rotla.referee import events
+from autograder.rotla.referee.verdict import Breach, Door, Moment, Verdict
+from autograder.rotla.rules import OWN_RULE
 
-OWN_RULE = {"Brawler": "R11", "Thief": "R11", "Sneaker": "R12", "Runner": "R13"}
-OWN_RULE |= {"Orbiter": "R15", "Seeker": "R16", "Blinker": "R17"}
-# The order in which doubtful breaches are believed: a cause before what it can be mistaken for.
+# Breaches that other rules could explain are weighed in this order, causes before their effects.
 CAUSES_FIRST = [f"R{n}" for n in (6, 12, 8, 4, 10, 11, 9, 7, 18, 13, 5, 1, 16, 19)]
 
 
-class Sort(NamedTuple):
-    """Breaches of one sort stand or fall together, so only the first of each is kept."""
+class BreachKind(NamedTuple):
+    """Breaches that agree in these fields are charged or excused together."""
 
     rule: str
     unless: tuple[str, ...]
-    blurs: bool
+    unless_miscount: tuple[str, ...]
+    miscount: bool
     doors: tuple[Door, ...]
 
 
@@ -41,57 +43,95 @@ def failure_of(breach: Breach, case: Case | None, record: Record, figures: Figur
     )
 
 
+def unseen(event: str, failures: dict[str, Failure]) -> Failure:
+    """The failure for an event that no game showed. It names the broken rule that prevented it."""
+    absence, what = events.ABSENCES.get(event, events.ANY_ABSENCE), event[0].lower() + event[1:]
+    for rule in absence.blockers:
+        if blocker := failures.get(rule):
+            message = f"{what} could not be checked, because of {rule}: {blocker.message}"
+            blocked = Failure(message, cause=blocker.cause, turn=blocker.turn, piece=blocker.piece)
+            blocked.exhibit, blocked.source = blocker.exhibit, blocker.source
+            return blocked
+    others = ", ".join(sorted(failures, key=_number))
+    advice = f" Fix {others} first." if others else ""
+    return Failure(f"expected to see {what} in some game, but {absence.otherwise}{advice}")
+
+
+def _number(rule: str) -> int:
+    return int(rule[1:])
+
+
 class Blame:
-    def __init__(self) -> None:
+    """Collects the verdicts on a program's games. It keeps the first example of each problem."""
+
+    def __init__(self, explain: Callable[[Any], Crash], all_games: Case) -> None:
+        """`explain` puts one of a record's crashes into words. `all_games` replays every game."""
+        self._explain, self._all_games = explain, all_games
         self.odd_doors: set[Door] = set()  # that the program's map has or lacks, against R1
-        self._breaches: dict[Sort, Failure] = {}
-        self._crashes: dict[str, dict[tuple[str, str], Crash]] = defaultdict(dict)  # by cause
+        self._breaches: dict[BreachKind, Failure] = {}
+        # By cause, and then by the kind of piece that crashed and the rule that it was following.
+        self._crashes: dict[str, dict[tuple[str, str], Crash]] = defaultdict(dict)
 
     def __bool__(self) -> bool:
         return bool(self._breaches or self._crashes)
 
-    def add_breach(self, breach: Breach, case: Case, record: Record, figures: Figures) -> None:
-        if breach.rule == "R1":
-            self.odd_doors.update(breach.doors)
-        doors = breach.doors if breach.rule != "R1" else ()
-        sort = Sort(breach.rule, breach.unless, breach.blurs, doors)
-        if sort not in self._breaches:
-            self._breaches[sort] = failure_of(breach, case, record, figures)
-
-    def add_crash(self, crash: Crash, stoppage: Stoppage) -> None:
-        self._crashes[crash.cause].setdefault((stoppage.kind, stoppage.rule), crash)
+    def add(self, case: Case, record: Record, figures: Figures, verdict: Verdict) -> None:
+        if verdict.sat_out:  # replayed alone, the game would have that piece in it
+            case = self._all_games
+        for breach in verdict.breaches:
+            if breach.rule == "R1":
+                self.odd_doors.update(breach.doors)
+            doors = breach.doors if breach.rule != "R1" else ()
+            kind = BreachKind(
+                breach.rule, breach.unless, breach.unless_miscount, breach.miscount, doors
+            )
+            if kind not in self._breaches:
+                # A breach with no turn may come from what an earlier game left behind.
+                replay = case if breach.turn else self._all_games
+                self._breaches[kind] = failure_of(breach, replay, record, figures)
+        for stop in {(s.crash, s.kind, s.rule): s for s in reversed(verdict.stoppages)}.values():
+            crash = self._explain(record.crashes[stop.crash])
+            actor = stop.kind and f", while the {stop.kind} was acting"
+            crash.message, crash.case = f"on turn {stop.turn}{actor}: {crash}", case
+            at(crash, Moment(record, figures, stop.turn, stop.step))
+            self._crashes[crash.cause].setdefault((stop.kind, stop.rule), crash)
 
     def knows(self, crash: Crash) -> bool:
         return crash.cause in self._crashes
+
+    def is_down_to_the_map(self, doors: tuple[Door, ...]) -> bool:
+        return bool(doors) and self.odd_doors.issuperset(doors)
 
     def charges(self, sitting_out: dict[str, Crash]) -> dict[str, Failure]:
         """The one failure that each broken rule is charged with."""
         failures: dict[str, Failure] = {OWN_RULE[kind]: f for kind, f in sitting_out.items()}
         for crashes in self._crashes.values():
-            # A line that only one kind of piece crashes on is that kind's own code. Any other is
-            # charged to the first thing that it was seen to stop.
-            shared = len({OWN_RULE.get(kind) for kind, _ in crashes}) > 1
-            (kind, rule), crash = min(crashes.items(), key=lambda each: int(each[0][1][1:]))
-            failures.setdefault(rule if shared else OWN_RULE.get(kind, rule), crash)
+            # A line on which only one kind of piece crashes is charged to that kind's rule. A line
+            # that several share is charged to the lowest-numbered rule that it interrupted.
+            shared = len({OWN_RULE.get(piece) for piece, _ in crashes}) > 1
+            piece, rule = min(crashes, key=lambda each: _number(each[1]))
+            failures.setdefault(rule if shared else OWN_RULE.get(piece, rule), crashes[piece, rule])
 
-        def doubt(sort: Sort) -> int:
-            return CAUSES_FIRST.index(sort.rule) if sort.unless else -1
+        def doubt(kind: BreachKind) -> int:
+            return CAUSES_FIRST.index(kind.rule) if kind.unless or kind.unless_miscount else -1
 
-        proven: set[str] = set()  # a crash is no breach, and explains none
-        for sort in sorted(self._breaches, key=doubt):
-            by_the_map = sort.doors and self.odd_doors.issuperset(sort.doors)
-            if proven.isdisjoint(sort.unless) and not by_the_map:
-                failures.setdefault(sort.rule, self._breaches[sort])
-                proven |= {sort.rule, f"{sort.rule} blurs"} if sort.blurs else {sort.rule}
+        broken: set[str] = set()  # by breaches alone, since a crash explains no breach
+        miscounted: set[str] = set()
+        for kind in sorted(self._breaches, key=doubt):
+            unexplained = broken.isdisjoint(kind.unless) and miscounted.isdisjoint(
+                kind.unless_miscount
+            )
+            if unexplained and not self.is_down_to_the_map(kind.doors):
+                failures.setdefault(kind.rule, self._breaches[kind])
+                broken.add(kind.rule)
+                if kind.miscount:
+                    miscounted.add(kind.rule)
         return failures
 
     def any_charge(self, rule: str) -> Failure | None:
-        """For a replay, which sees too little to tell what explains what."""
-        crashes = (
-            c
-            for sites in self._crashes.values()
-            for (kind, doing), c in sites.items()
-            if rule in (doing, OWN_RULE.get(kind))
-        )
-        breaches = (failure for sort, failure in self._breaches.items() if sort.rule == rule)
-        return next(crashes, None) or next(breaches, None)
+        """Any problem under this rule. One replayed game cannot tell cause from effect."""
+        for crashes in self._crashes.values():
+            for (piece, interrupted), crash in crashes.items():
+                if rule in (interrupted, OWN_RULE.get(piece)):
+                    return crash
+        return next((each for kind, each in self._breaches.items() if kind.rule == rule), None)

@@ -12,24 +12,10 @@ from autograder.faults import Crash, Failure
 from autograder.rotla.captures import Finding, Transcript, judge_multiple, judge_single, parse
 from autograder.rotla.play.runs import Run, Runs
 from autograder.rotla.play.verdicts import Verdicts
+from autograder.rotla.rules import RULES
 from autograder.sandbox.probe import StopKind
 
 SHOWN = 5
-# Boards show less than a record does, so a rule that they name may stand for any of these.
-MISTAKEN_FOR = {
-    "R3": ("R17",),
-    "R5": ("R1", "R2", "R4", "R13", "R19"),
-    "R6": ("R4", "R10"),
-    "R8": ("R4", "R6", "R9", "R17", "R18"),
-    "R9": ("R4", "R8"),
-    "R10": ("R9", "R13"),
-    "R13": ("R1", "R2", "R4", "R5", "R19"),
-    "R14": ("R4",),
-    "R15": ("R4", "R14", "R19"),
-    "R16": ("R1", "R4", "R14", "R19"),
-    "R19": ("R9",),
-    "R20": ("R9", "R17"),
-}
 
 
 class Captured(ABC):
@@ -77,7 +63,7 @@ class Captured(ABC):
         return self._judge(parse(self._runs.reworded(text), self._verdicts.figures))
 
     def _is_charged(self, finding: Finding, printed: set[str]) -> bool:
-        rules = finding.rule, *MISTAKEN_FOR.get(finding.rule, ())
+        rules = finding.rule, *RULES[finding.rule].lookalikes
         return finding.slip in printed or (finding.topic == "play" and self._verdicts.broke(*rules))
 
     @abstractmethod

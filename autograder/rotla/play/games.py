@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from autograder.cases import derive_seed
+from autograder.cases import Cases, derive_seed
 from autograder.faults import Case, Crash
 from autograder.lab import Lab
 from autograder.rotla.figures import RANGES, SPOTS, Figures
@@ -40,6 +40,14 @@ class Plan(NamedTuple):
     case: Case
     scene: Scene
     turns: int
+
+
+def plans(cases: Cases, batch: str, scenes: list[Scene], turns: int) -> list[Plan]:
+    """A game for each scene, or in a replay just the one that is named."""
+    return [
+        Plan(case, scenes[(case.index or 0) % len(scenes)], turns)
+        for case in cases(batch, len(scenes))
+    ]
 
 
 class Games:
@@ -87,11 +95,9 @@ class Games:
                 return None
 
         self.lab.load("GameEngine")
-        told = len(self.lab.story)
-        first = play(fresh=True)
-        leaks = first is not None and first != play(fresh=False) and first == play(fresh=True)
-        del self.lab.story[told:]
-        return leaks
+        with self.lab.story.paused():
+            first = play(fresh=True)
+            return first is not None and first != play(fresh=False) and first == play(fresh=True)
 
     def ask(self, operation: str, shape: Any, seed: int, **arguments: Any) -> Any:
         return self.lab.ask(operation, shape, seed=seed, fresh=self.share_state, **arguments)

@@ -5,17 +5,24 @@ Its games are then refereed by those, so a wrong figure costs its own rule and h
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from autograder.faults import Failure
+from autograder.cases import Cases
+from autograder.faults import Case, Crash, Failure
 from autograder.lab import Lab
 from autograder.rotla.figures import Figures
-from autograder.rotla.names import CREATURES
+from autograder.rotla.names import ADVENTURERS, CREATURES
+from autograder.rotla.play.blame import failure_of
+from autograder.rotla.play.games import Games, Plan, plans
 from autograder.rotla.record import Record, Step
+from autograder.rotla.referee.game import referee
 from autograder.rotla.referee.position import Position, positions
+from autograder.rotla.soundness import reading
 
 ROLLS = range(2, 13)
 DUEL_ROLL = 10  # the Creature's: high, so that even a doubled bonus can be seen to tie with it
+LIMIT_TURNS = 40
 Table = dict[int, tuple[int, int]]  # from an Adventurer's roll to Creatures removed, and damage
 
 
@@ -35,6 +42,80 @@ FIGURES = {
     "sneak_chance": Figure("R12", "has the Sneaker avoid a fight with a chance of about {}"),
     "treasure_to_win": Figure("R19", "ends the game at {} treasures"),
 }
+
+
+class Measurement(NamedTuple):
+    figures: Figures  # the term's, but for those that were measured
+    measured: dict[str, int]  # the figures that the games showed clearly
+    games: list[tuple[Case, Record]]
+    crash: Crash | None  # what cut the measuring short
+
+
+def duels(cases: Cases) -> list[Plan]:
+    kinds = ("Runner", "Brawler", "Thief")
+    scenes = [["duel", kind, roll, DUEL_ROLL] for kind in kinds for roll in ROLLS]
+    # Totals at both ends of the range, and past its top.
+    low, high = ROLLS[0], ROLLS[-1]
+    ends = ((low, low), (low, low + 1), (high - 1, high), (high, high))
+    scenes += [["duel", kind, *rolls] for kind in kinds for rolls in ends]
+    return plans(cases, "duels", scenes, 1)
+
+
+def gauntlets(cases: Cases) -> list[Plan]:
+    scenes = [["gauntlet", kind, attacking] for kind in ADVENTURERS for attacking in (True, False)]
+    return plans(cases, "gauntlets", scenes, LIMIT_TURNS)
+
+
+def hoards(cases: Cases) -> list[Plan]:
+    return plans(cases, "hoards", [["hoard", 1], ["runaway"]], LIMIT_TURNS)
+
+
+def measure(games: Games) -> Measurement:
+    """The duels come first, since the other scenes are staged with the bonuses that they show."""
+    figures, cases = replace(games.term, levels=games.levels), replace(games.lab.cases, replay=None)
+    measured: dict[str, int] = {}
+    played: list[tuple[Case, Record]] = []
+
+    def play(batch: list[Plan]) -> list[Record]:
+        new = list(games.play_each(batch, replace(figures, **measured)))
+        played.extend(new)
+        return [record for _, record in new]
+
+    halt = None
+    try:
+        with games.lab.story.paused():
+            fights = play(duels(cases))
+            with reading(fights):
+                measured |= from_duels(figures, fights)
+            falls, finds = play(gauntlets(cases)), play(hoards(cases))
+            with reading(falls + finds):
+                measured |= from_limits(figures, falls, finds)
+    except Crash as crash:
+        halt = crash
+    return Measurement(replace(figures, **measured), measured, played, halt)
+
+
+def wrong_figures(lab: Lab, measurement: Measurement, term: Figures) -> dict[str, Failure]:
+    """By rule, the failure for each figure that is not the term's, with an example if possible."""
+    failures = {}
+    for name, value in measurement.measured.items():
+        # The checks of the set-up report the number of Creatures.
+        if value != getattr(term, name) and name != "creatures_of_each_kind":
+            failure = wrong_figure(lab, name, value, term)
+            corrected = replace(measurement.figures, **{name: getattr(term, name)})
+            if example := _first_breach(failure.rule, measurement.games, corrected):
+                example.message = f"{failure.message}\nFor example, {example.message}"
+            failures[failure.rule] = example or failure
+    return failures
+
+
+def _first_breach(rule: str, games: list[tuple[Case, Record]], figures: Figures) -> Failure | None:
+    for _, record in games:
+        with reading([record]):
+            for breach in referee(record, figures).breaches:
+                if breach.rule == rule:
+                    return failure_of(breach, None, record, figures)
+    return None
 
 
 def wrong_figure(lab: Lab, name: str, found: float, term: Figures) -> Failure:

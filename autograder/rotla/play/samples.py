@@ -2,20 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from autograder.odds import beyond_belief, might_be
 from autograder.rotla.figures import Figures, Map
-from autograder.rotla.referee.verdict import Tally
+from autograder.rotla.referee.verdict import Door, Tally
 
 LEAST_MOVES = 60  # from each room
 MOST_MOVES = 4000
 SNEAK_STEP = 0.05  # the smallest error in the Sneaker's chance that must be caught
-
-
-class Share(NamedTuple):
-    seen: int
-    trials: int
 
 
 class Moves:
@@ -46,18 +40,28 @@ def rooms_in_doubt(taken: dict[str, Counter[str]], rooms: Map) -> list[str]:
     return list(filter(in_doubt, taken))
 
 
-def fights_avoided(tallies: Iterable[Tally], *attacking: bool) -> Share:
-    """By the Sneaker, when it attacked, was attacked, or either."""
+def missing_doors(taken: dict[str, Counter[str]], rooms: Map) -> set[Door]:
+    """The exits that were never taken, from rooms that were left often enough to tell."""
+    return {
+        (start, end)
+        for start, ends in taken.items()
+        for end in rooms.exits[start]
+        if ends.total() >= LEAST_MOVES and not ends[end]
+    }
+
+
+def fights_avoided(tallies: Iterable[Tally], *attacking: bool) -> tuple[int, int]:
+    """How many fights the Sneaker avoided, and out of how many, on the given sides of an attack."""
     meetings = [each for tally in tallies for each in tally.sneaks if each.attacking in attacking]
-    return Share(sum(each.met - each.fought for each in meetings), sum(m.met for m in meetings))
+    return sum(each.met - each.fought for each in meetings), sum(each.met for each in meetings)
 
 
 def sneaking_in_doubt(tallies: list[Tally], figures: Figures) -> bool:
     chance = figures.sneak_chance
     for sides, step in (((True, False), 1), ((True,), 2), ((False,), 2)):
-        share = fights_avoided(tallies, *sides)
+        avoided, met = fights_avoided(tallies, *sides)
         others = chance - step * SNEAK_STEP, chance + step * SNEAK_STEP
-        unsure = any(might_be(*share, chance, other) for other in others)
-        if share.trials and unsure and not beyond_belief(*share, chance, running=True):
+        unsure = any(might_be(avoided, met, chance, other) for other in others)
+        if met and unsure and not beyond_belief(avoided, met, chance, running=True):
             return True
     return False

@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from autograder.faults import GraderError
@@ -12,20 +12,34 @@ FILE = Path(__file__).parents[1] / "statistics.json"
 Histogram = dict[str, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Statistics:
+    """The keys of statistics.json, in the file's order."""
+
     games: int
+    games_wanted: int = 0
     turn_cap: int
     endings: Histogram
     turns: Histogram
     damage: Histogram
+    creatures_left: Histogram
+    figures: dict[str, float] = field(default_factory=dict)  # any that it lacks are the handout's
+    stamp: str = ""
 
 
-def load_statistics(term: Figures) -> Statistics:
-    stored = json.loads(FILE.read_bytes())
-    if asdict(Figures(**stored.get("figures", {}))) | {"runs": term.runs} != asdict(term):
+def read_statistics(path: Path = FILE) -> Statistics:
+    try:
+        return Statistics(**json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        raise GraderError(f"{path} is missing or damaged: run `coursepack regen`") from None
+
+
+def statistics_for(term: Figures) -> Statistics:
+    """The grader's own statistics, provided that their games were played by the term's figures."""
+    statistics = read_statistics()
+    if asdict(Figures()) | statistics.figures | {"runs": term.runs} != asdict(term):
         raise GraderError("The statistics are from other figures. Run `coursepack regen`.")
-    return Statistics(*(stored[key] for key in ("games", "turn_cap", "endings", "turns", "damage")))
+    return statistics
 
 
 def mean(histogram: Histogram) -> float:

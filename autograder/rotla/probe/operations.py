@@ -20,7 +20,6 @@ from autograder.sandbox.probe.crashes import InterfaceError
 from autograder.sandbox.probe.student import Student
 
 MOMENT = 0.15  # seconds
-_SPARED: set[Site] = set()  # where a piece has been seen to crash a game
 
 
 def _watch_global_random(seed: int) -> Callable[[], bool]:
@@ -103,15 +102,18 @@ def play(
     boards: bool = False,
     neighbour: bool = False,
 ) -> Record:
-    """One watched game. With `neighbour`, a second game is played between its turns."""
+    """One watched game. With `neighbour`, a second game is played between its turns.
+
+    When a piece's exception ends a turn, the game is played again from the start. This time an
+    exception from that line ends only the piece's own turn, so the other pieces can be judged.
+    """
+    contained: set[Site] | None = None if as_handed_in else set()
     while True:
         hooks = hooks_for(student, fresh)
         hooks.reseed(seed)
         hooks.watch_known_kinds()
         used_global_random = _watch_global_random(seed + 2)
-        watch = partial(
-            Recorder, hooks, sitting_out=sitting_out, spared=None if as_handed_in else _SPARED
-        )
+        watch = partial(Recorder, hooks, sitting_out=sitting_out, contained=contained)
         recorder = watch(hooks.new_engine(seed))
         other = None
         if neighbour:
@@ -121,8 +123,8 @@ def play(
         directed = SCENES[name](Stage(recorder, Figures(**figures)), *settings)
         try:
             played = _play_turns(recorder, itertools.islice(directed, turns), boards, other)
-        except PieceCrashed as crashed:  # play it again, and let the others go on at that point
-            _SPARED.add(crashed.site)
+        except PieceCrashed as crashed:
+            contained = {*(contained or ()), crashed.site}
             continue
         watched = sum(len(step.rolls) for turn in played for step in turn.steps)
         return recorder.record(played)._replace(

@@ -43,15 +43,15 @@ class Recorder:
         hooks: Hooks,
         engine: Any,
         sitting_out: Collection[str] = (),
-        spared: Collection[Site] | None = None,
+        contained: Collection[Site] | None = None,
     ) -> None:
-        """With no `spared`, the game is played as it was handed in, and a crash ends it.
+        """If `contained` is None, the game is played as it was handed in, and a crash ends it.
 
-        Otherwise a piece that raises at one of those sites loses only its own turn. An exception
-        is not spared until it has been seen to end a turn, since an engine may well catch it.
+        Otherwise a piece that raises at one of those sites loses only its own turn. Exceptions
+        from other sites are passed on to the engine, which may well catch them.
         """
         self.hooks, self.engine = hooks, engine
-        self._sitting_out, self._spared = sitting_out, spared
+        self._sitting_out, self._contained = sitting_out, contained
         self._changes = Changes(engine)
         self.party, self.pieces = self._changes.party, self._changes.pieces
         self.kinds = [kind_of(type(piece)) for piece in self.pieces]
@@ -90,7 +90,7 @@ class Recorder:
         try:
             play()
         except BaseException as error:
-            if self._spared is not None and error is self._raised:
+            if self._contained is not None and error is self._raised:
                 raise PieceCrashed(site_of(error)) from None
             if isinstance(error, COSTLY):
                 raise
@@ -131,9 +131,9 @@ class Recorder:
         try:
             return turn(piece, *arguments, **keywords)
         except BaseException as error:
-            if self._spared is not None and isinstance(error, COSTLY):
+            if self._contained is not None and isinstance(error, COSTLY):
                 self._failure = ActorFailed(self.kinds[self._number], error)
-            elif self._spared and site_of(error) in self._spared:
+            elif self._contained and site_of(error) in self._contained:
                 self._crash = self._note(error)
             else:
                 self._raised = error
@@ -157,7 +157,7 @@ class Recorder:
 
     def _note(self, error: BaseException) -> int:
         """The index of this error among the game's crashes. One line's are described once."""
-        if self._spared is None:
+        if self._contained is None:
             raise error
         if (site := site_of(error)) not in self._crashes:
             self._crashes[site] = describe(error, self.hooks.student.folder)

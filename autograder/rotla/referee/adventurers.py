@@ -1,23 +1,21 @@
 """Judges an Adventurer's turn: its moves, and what it did in each room."""
 
-from typing import NamedTuple
-
 from autograder.rotla.figures import Figures
 from autograder.rotla.record import Change, Roll
-from autograder.rotla.referee.fights import margin, note_fights, pairs, with_bonus, wrong_outcome
-from autograder.rotla.referee.position import Position
+from autograder.rotla.referee import events
+from autograder.rotla.referee.fights import (
+    Fight,
+    margin,
+    note_fights,
+    pairs,
+    with_bonus,
+    wrong_outcome,
+)
+from autograder.rotla.referee.position import Position, Visit, visits
 from autograder.rotla.referee.verdict import Breach, Fork, Meeting, Tally
 
-
-class Stop(NamedTuple):
-    room: str
-    rolls: list[int]  # those made there
-
-
-FINDS, FAILS = "A search that finds treasure", "A search that fails"
-TWO_ACTIONS = "A Runner's turn of two actions"
-# Each of these also makes the Runner's two actions hard to see.
-BLURS_THE_RUNNER = ("R4 blurs", "R5 blurs", "R6 blurs", "R7", "R10 blurs")
+# A miscount under any of these rules makes the Runner's two actions hard to tell apart.
+HIDE_THE_RUNNER = ("R4", "R5", "R6", "R10")
 
 
 def searched_rightly(
@@ -51,9 +49,9 @@ def searched_rightly(
         return False
     note_fork(before, piece, rolls[0].room, tally)
     tally.moves += moves
-    tally.seen["An Adventurer's move"] += len(moves)
-    tally.seen[FINDS if treasure > before.treasure[piece] else FAILS] += 1
-    tally.seen[TWO_ACTIONS] += len(moves) > 1
+    tally.seen[events.MOVE] += len(moves)
+    tally.seen[events.FIND if treasure > before.treasure[piece] else events.FAILED_SEARCH] += 1
+    tally.seen[events.TWO_ACTIONS] += len(moves) > 1
     return True
 
 
@@ -61,31 +59,24 @@ def judge_adventurer(
     before: Position, piece: int, rolls: list[Roll], changes: list[Change], tally: Tally
 ) -> list[Breach]:
     start, after = str(before.rooms[piece]), before.after(piece, changes)
-    stops: list[Stop] = []
-    for value, room in rolls:
-        if stops and stops[-1].room == room:
-            stops[-1].rolls.append(value)
-        else:
-            stops.append(Stop(room, [value]))
-    if after.room is not None and (not stops or stops[-1].room != after.room):
-        stops.append(Stop(after.room, []))
+    stops = visits(rolls, after.room)
     runner = before.kinds[piece] == "Runner"
     judge_form = _judge_run if runner else _judge_walk
     if breach := judge_form(start, stops, after.room is None):
-        return [breach._replace(blurs=True)]
+        return [breach._replace(miscount=True)]
     breaches = []
     if stops:
         note_fork(before, piece, stops[0].room, tally)
     for room, _ in stops:
         if breach := judge_move(before, piece, start, room, tally):
-            breaches.append(
-                breach._replace(unless=("R13", "R6 blurs", "R10 blurs") if runner else ())
-            )
+            if runner:
+                breach = breach._replace(unless=("R13",), unless_miscount=("R6", "R10"))
+            breaches.append(breach)
         start = room
     if breach := _judge_actions(before, after, stops, changes, tally):
         breaches.append(breach)
     elif len(stops) == 2:
-        tally.seen[TWO_ACTIONS] += 1
+        tally.seen[events.TWO_ACTIONS] += 1
     return breaches
 
 
@@ -105,11 +96,11 @@ def judge_move(before: Position, piece: int, start: str, end: str, tally: Tally)
     exits = before.map.exits.get(start, ())
     if end in exits:
         tally.moves.append((piece, start, end))
-        tally.seen["An Adventurer's move"] += 1
+        tally.seen[events.MOVE] += 1
         return None
     if end == start:
         message = f"stayed in {start}. Expected a move, whoever else is in the room."
-        return Breach("R5", message, allowed=exits, blurs=True)
+        return Breach("R5", message, allowed=exits, miscount=True)
     if end == before.map.entrance:
         return Breach("R5", f"went from {start} back to the entrance.", allowed=exits)
     if exits:
@@ -118,7 +109,7 @@ def judge_move(before: Position, piece: int, start: str, end: str, tally: Tally)
     return None
 
 
-def _judge_walk(start: str, stops: list[Stop], removed: bool) -> Breach | None:
+def _judge_walk(start: str, stops: list[Visit], removed: bool) -> Breach | None:
     """Whether the turn has the form of one move and one action."""
     if len(stops) < 2:
         return None
@@ -136,26 +127,29 @@ def _judge_walk(start: str, stops: list[Stop], removed: bool) -> Breach | None:
     return Breach("R5", f"went from {start} to {route}. Expected one move.")
 
 
-def _judge_run(start: str, stops: list[Stop], removed: bool) -> Breach | None:
+def _judge_run(start: str, stops: list[Visit], removed: bool) -> Breach | None:
     """Whether the turn has the form of two moves, each with an action."""
     acted = [room for room, rolls in stops if rolls]
     if len(acted) == len(stops) and (len(stops) == 2 or (removed and len(stops) == 1)):
-        stayed = Breach("R5", f"acted in {start} without moving first.", (*BLURS_THE_RUNNER, "R13"))
+        stayed = Breach(
+            "R5", f"acted in {start} without moving first.", ("R7", "R13"), HIDE_THE_RUNNER
+        )
         return stayed if acted[0] == start else None
     return Breach(
         "R13",
         f"set out from {start}, and fought or searched in {' and '.join(acted) or 'no room'}. "
         "Expected two actions, each a move and then a fight or a search.",
-        BLURS_THE_RUNNER,
+        ("R7",),
+        HIDE_THE_RUNNER,
     )
 
 
 def _judge_actions(
-    before: Position, after: Change, stops: list[Stop], changes: list[Change], tally: Tally
+    before: Position, after: Change, stops: list[Visit], changes: list[Change], tally: Tally
 ) -> Breach | None:
     piece, end, damage, treasure = after
     kind = before.kinds[piece]
-    fights: list[tuple[int, int]] = []
+    fights: list[Fight] = []
     searches: list[int] = []
     foes: list[int] = []
     hurt = before.damage[piece]
@@ -164,20 +158,20 @@ def _judge_actions(
         for index in range(len(rolls)) if damage >= before.figures.fatal_damage or here else ():
             if hurt >= before.figures.fatal_damage and damage >= before.figures.fatal_damage:
                 message = f"rolled on in {room} after reaching {hurt} damage. Expected it to stop."
-                return Breach("R9", message, ("R8", "R11", "R12 blurs", "R7"))
+                return Breach("R9", message, ("R7", "R8", "R11"), ("R12",))
             if here and index % 2:
                 hurt += margin(before.figures, kind, rolls[index - 1], rolls[index]) < 0
         if breach := _judge_roll_count(kind, room, rolls, len(here), end is None):
-            return breach._replace(blurs=True)
+            return breach._replace(miscount=True)
         if here:
-            tally.seen["A fight"] += bool(rolls)
-            tally.seen["An Adventurer fighting several Creatures"] += len(rolls) > 2
+            tally.seen[events.FIGHT] += bool(rolls)
+            tally.seen[events.SEVERAL_FIGHTS] += len(rolls) > 2
             fights += pairs(rolls)
             foes += here
         else:
             searches += rolls
     if kind == "Sneaker" and foes:
-        tally.seen["A Sneaker meeting a Creature"] += 1
+        tally.seen[events.SNEAKER_MEETING] += 1
         _note_meeting(before, after, foes, fights, tally)
     if foes or damage != hurt:
         expected = (
@@ -197,7 +191,7 @@ def _judge_actions(
 
 
 def _note_meeting(
-    before: Position, after: Change, foes: list[int], fights: list[tuple[int, int]], tally: Tally
+    before: Position, after: Change, foes: list[int], fights: list[Fight], tally: Tally
 ) -> None:
     foe, *others = {before.kinds[each] for each in foes}
     damage = before.damage[after.piece]
@@ -215,7 +209,7 @@ def _judge_roll_count(
         if len(rolls) == 1:
             return None
         message = f"was in {room} with no Creature. Expected one roll, to search, but got {rolls}."
-        return Breach("R10", message, ("R7", "R9") if rolls else ("R9 blurs",))
+        return Breach("R10", message, ("R7", "R9") if rolls else (), unless_miscount=("R9",))
     may_skip = removed or kind == "Sneaker"
     if len(rolls) == 2 * foes or (may_skip and len(rolls) < 2 * foes and len(rolls) % 2 == 0):
         return None
@@ -223,9 +217,9 @@ def _judge_roll_count(
     message += f", but got {rolls}." if rolls else ", but nobody rolled."
     if kind == "Sneaker":
         return Breach("R12", f"{message} Avoiding a fight takes no roll.", ("R6", "R7"))
-    return Breach(
-        "R6", message, ("R5 blurs", "R7", "R9 blurs") if len(rolls) > 2 * foes else ("R9 blurs",)
-    )
+    if len(rolls) > 2 * foes:
+        return Breach("R6", message, ("R7",), unless_miscount=("R5", "R9"))
+    return Breach("R6", message, unless_miscount=("R9",))
 
 
 def _judge_searches(
@@ -235,9 +229,9 @@ def _judge_searches(
     expected = sum(roll + bonus >= figures.search_target for roll in rolls)
     if found == expected:
         if rolls:
-            tally.seen[FINDS if found else FAILS] += 1
+            tally.seen[events.FIND if found else events.FAILED_SEARCH] += 1
         if bonus and found and max(rolls) < figures.search_target:
-            tally.seen[f"A treasure that the {kind} finds by its bonus"] += 1
+            tally.seen[events.BONUS_FIND[kind]] += 1
         return None
     if not rolls:
         return Breach("R6", "gained treasure in a room with a Creature, where it does not search.")

@@ -1,15 +1,16 @@
 """Judges a Creature's turn: where it went, and whom it fought."""
 
-from collections.abc import Iterator
-from itertools import permutations
-
-from autograder.rotla.figures import Figures
 from autograder.rotla.record import Change, Roll
-from autograder.rotla.referee.fights import margin, note_fights, pairs, wrong_outcome
+from autograder.rotla.referee import events
+from autograder.rotla.referee.fights import (
+    LARGEST_PARTY,
+    legal_attacks,
+    note_fights,
+    pairs,
+    wrong_outcome,
+)
 from autograder.rotla.referee.position import Position
 from autograder.rotla.referee.verdict import Blink, Breach, Meeting, Tally
-
-Outcome = tuple[bool, list[int]]  # whether the Creature is removed, and who takes damage
 
 
 def moved_rightly(before: Position, piece: int, changes: list[Change], tally: Tally) -> bool:
@@ -24,7 +25,7 @@ def moved_rightly(before: Position, piece: int, changes: list[Change], tally: Ta
         return False
     if judge(before, piece, start, end, occupied, tally):
         return False
-    tally.seen["A Creature's move"] += end != start
+    tally.seen[events.CREATURE_MOVE] += end != start
     return True
 
 
@@ -50,12 +51,12 @@ def judge_creature(
         return [Breach("R18", f"fought in {room} and then went to {end}. Expected the move first.")]
     breaches = []
     if start in occupied:
-        tally.seen["A Creature staying with an Adventurer"] += 1
+        tally.seen[events.CREATURE_STAY] += 1
     elif start in before.map.level and (judge := MOVES.get(before.kinds[piece])):
         if breach := judge(before, piece, start, room, occupied, tally):
             breaches.append(breach)
         elif room != start:
-            tally.seen["A Creature's move"] += 1
+            tally.seen[events.CREATURE_MOVE] += 1
     if room in occupied or end is None:
         values = [value for value, _ in rolls]
         if breach := _judge_attack(before, piece, room, values, changes, tally):
@@ -83,7 +84,7 @@ def _orbit(
             f"{_went(start, end)}, and so turned round. Expected {expected}.",
             allowed=(expected,),
         )
-    tally.seen["An Orbiter's step"] += 1
+    tally.seen[events.ORBIT] += 1
     return None
 
 
@@ -92,7 +93,7 @@ def _seek(
 ) -> Breach | None:
     targets = [room for room in before.map.adjacent[start] if room in occupied]
     if end in (targets or [start]):
-        tally.seen["A Seeker's move" if targets else "A Seeker waiting"] += 1
+        tally.seen[events.SEEKER_MOVE if targets else events.SEEKER_WAIT] += 1
         return None
     on_its_level = before.map.level.get(end) == before.map.level[start]
     if not on_its_level:
@@ -119,7 +120,7 @@ def _blink(
         )
     tally.blinks.append(Blink(piece, start, end, before.rooms[:]))
     if end != start:
-        tally.seen["A Blinker's move"] += 1
+        tally.seen[events.BLINK] += 1
     return None
 
 
@@ -133,64 +134,45 @@ def _went(start: str, end: str) -> str:
 def _judge_attack(
     before: Position, piece: int, room: str, rolls: list[int], changes: list[Change], tally: Tally
 ) -> Breach | None:
-    present, fights = before.within(room, before.party)[:4], pairs(rolls)
+    present, fights = before.within(room, before.party)[:LARGEST_PARTY], pairs(rolls)
     kinds = [before.kinds[adventurer] for adventurer in present]
     damage = [before.after(each, changes).damage - before.damage[each] for each in present]
     observed = before.after(piece, changes).room is None, damage
     if kinds == ["Sneaker"] and len(rolls) in (0, 2):
         hurt = before.damage[present[0]] > 0
         tally.sneaks.append(Meeting(False, 1, len(fights), before.kinds[piece], hurt))
-    possible = [] if len(rolls) % 2 else list(_outcomes(before.figures, kinds, fights))
+    possible = [] if len(rolls) % 2 else list(legal_attacks(before, present, fights).values())
     if observed in possible:
         if len(present) == 1:
             note_fights(before.figures, tally, kinds[0], fights)
         if fights:
-            tally.seen["A Creature's attack"] += 1
+            tally.seen[events.ATTACK] += 1
         return None
     if possible and len(present) == 1:
-        expected = possible[0][0], possible[0][1][0]
-        return wrong_outcome(
-            before.figures,
-            kinds[0],
-            fights,
-            (+expected[0], expected[1]),
-            (+observed[0], damage[0]),
-            [piece],
-        )
+        removed, (hurt_by,) = possible[0]
+        expected, seen = (int(removed), hurt_by), (int(observed[0]), damage[0])
+        return wrong_outcome(before.figures, kinds[0], fights, expected, seen, [piece])
     met = f"was in {room} with the {' and the '.join(kinds)}"
     if len(rolls) % 2 and "Sneaker" in kinds:
         message = f"{met}, and the rolls were {rolls}. Avoiding a fight takes no roll."
-        return Breach("R12", message, ("R6", "R7", "R18"), blurs=True)
-    if observed[0] and any(
-        o[0]
-        for n in range(min(len(fights), len(kinds) + 1))
-        for o in _outcomes(before.figures, kinds, fights[:n])
-    ):
+        return Breach("R12", message, ("R6", "R7", "R18"), miscount=True)
+    shorter = (fights[:count] for count in range(min(len(fights), len(kinds) + 1)))
+    effects = (
+        effect for each in shorter for effect in legal_attacks(before, present, each).values()
+    )
+    if observed[0] and any(removed for removed, _ in effects):
         message = f"{met}, and fought on after losing a fight. The rolls were {rolls}."
-        return Breach("R9", message, ("R7", "R8", "R11", "R12 blurs"))
+        return Breach("R9", message, ("R7", "R8", "R11"), unless_miscount=("R12",))
     message = (
         f"{met}. Expected one fight of two rolls with each, until it is removed. The rolls were "
         f"{rolls}, the damage taken {damage}, and it was {'' if observed[0] else 'not '}removed."
     )
     too_few = not observed[0] and len(fights) < len(kinds) - kinds.count("Sneaker")
-    unless: tuple[str, ...] = ("R6 blurs", "R9 blurs") if len(rolls) % 2 else ("R9 blurs",)
+    unless: tuple[str, ...] = ()
+    miscounts = ("R6", "R9") if len(rolls) % 2 else ("R9",)
     if too_few and fights:
         message += " Removing from a list while looping over it skips an item."
     if fights and len(present) > 1:  # a Creature that should be gone may fight no more
-        unless = (*unless, "R9") if too_few else (*unless, "R7", "R8", "R9", "R11", "R12")
-    return Breach("R18", message, unless, () if observed[0] or not fights else (piece,))
-
-
-def _outcomes(
-    figures: Figures, kinds: list[str], fights: list[tuple[int, int]]
-) -> Iterator[Outcome]:
-    """The outcome of each order of fighting that would use just these rolls."""
-    required = {index for index, kind in enumerate(kinds) if kind != "Sneaker"}
-    for order in permutations(range(len(kinds)), len(fights)):
-        leads = {
-            index: margin(figures, kinds[index], *fight)
-            for index, fight in zip(order, fights, strict=True)
-        }
-        wins = [index for index, lead in leads.items() if lead > 0]
-        if wins == [*order[-1:]] if wins else required <= leads.keys():
-            yield bool(wins), [int(leads.get(index, 0) < 0) for index in range(len(kinds))]
+        unless = ("R9",) if too_few else ("R7", "R8", "R9", "R11", "R12")
+    lingering = (piece,) if fights and not observed[0] else ()
+    return Breach("R18", message, unless, miscounts, lingering=lingering)

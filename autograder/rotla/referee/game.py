@@ -44,11 +44,22 @@ def referee(record: Record, figures: Figures) -> Verdict:
             verdict.breaches.append(
                 breach._replace(message=f"after turn {number} {breach.message}", turn=number)
             )
+    verdict.breaches += _judge_chance(record)
     if record.turns and not (record.crashes or verdict.sat_out):
         verdict.tally.summary = Summary(
             record.turns[-1].ending, len(record.turns), sum(position.damage)
         )
     return verdict
+
+
+def _judge_chance(record: Record) -> Iterator[Breach]:
+    if record.global_random:
+        message = "the game drew on the global `random` module, not on the engine's generator."
+        yield Breach("R22", message)
+    if record.other_dice:
+        yield Breach("R22", "a roll came from other Dice than the engine was given.")
+    if record.stray_rolls:
+        yield Breach("R7", "the dice were rolled before any piece had begun its turn.")
 
 
 def _referee_turn(
@@ -61,7 +72,7 @@ def _referee_turn(
     if moves_come_first(position, steps):
         message = "all the Adventurers moved before any of them fought or searched."
         verdict.breaches.append(
-            Breach("R4", f"on turn {number} {message}", blurs=True, turn=number)
+            Breach("R4", f"on turn {number} {message}", miscount=True, turn=number)
         )
         return False
     # If the engine crashed, it may have left the last step unfinished.
@@ -97,7 +108,7 @@ def _referee_turn(
                 f"was in a fight in which {position.name(late[0])} fell. Expected that to leave "
                 "`engine.creatures` before the next piece acts, but it left later in the turn."
             )
-            breaches = [Breach("R9", message, blurs=True), *_judge_step(position, step, tally)]
+            breaches = [Breach("R9", message, miscount=True), *_judge_step(position, step, tally)]
         for breach in breaches:
             verdict.breaches.append(
                 _in_context(position, number, step, breach._replace(step=index))

@@ -1,9 +1,11 @@
 """The position that a record's changes add up to."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
 
 from autograder.rotla.figures import Figures
-from autograder.rotla.record import Change, Record, Turn
+from autograder.rotla.record import Change, Record, Roll, Turn
 
 CELLS_IN_A_ROW = 3
 
@@ -61,7 +63,22 @@ class Position:
             yield "  ".join(cells[start : start + CELLS_IN_A_ROW]).rstrip()
 
 
+class Visit(NamedTuple):
+    room: str
+    rolls: list[int]  # those made there
+
+
+def visits(rolls: list[Roll], end: str | None) -> list[Visit]:
+    """The rooms that one piece's turn is known to have led through, up to `end`."""
+    by_room = groupby(rolls, lambda roll: roll.room)
+    found = [Visit(room, [roll.value for roll in made]) for room, made in by_room]
+    if end is not None and (not found or found[-1].room != end):
+        found.append(Visit(end, []))
+    return found
+
+
 def one(kind: str) -> str:
+    """The kind with its indefinite article."""
     return f"{'an' if kind[:1] in 'AEIOU' else 'a'} {kind}"
 
 

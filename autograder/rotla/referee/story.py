@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from autograder.rotla.figures import Figures
 from autograder.rotla.record import SAT_OUT, Change, Record, Step, Turn
-from autograder.rotla.referee.position import Position, one
+from autograder.rotla.referee.fights import LARGEST_PARTY, Fight, legal_attacks, margin, pairs
+from autograder.rotla.referee.position import Position, one, visits
 from autograder.rotla.referee.verdict import Moment
 
 TURNS_TOLD = 3
-LARGEST_PARTY = 4  # bounds the orders of fighting that are tried, whatever a record claims
-Fight = tuple[int, int]  # the Adventurer's roll, and then the Creature's
 
 
 class Passage(NamedTuple):
@@ -108,10 +107,7 @@ class _StepInWords:
         self.certain = True
         start, end = before.rooms[step.piece], before.after(step.piece, changes).room
         self.path = [start] if start else []
-        by_room = groupby(step.rolls, lambda roll: roll.room)
-        stops = [(room, [roll.value for roll in rolls]) for room, rolls in by_room]
-        if (last := end or (None if stops else start)) and (not stops or stops[-1][0] != last):
-            stops.append((last, []))
+        stops = visits(step.rolls, end if end or step.rolls else start)
         self._searches = sorted(
             (rolls[0] for room, rolls in stops if len(rolls) == 1 and not self._foes(room)),
             reverse=True,
@@ -139,7 +135,7 @@ class _StepInWords:
             self._say(f"{who} moves{origin} to {room}")
             self.path.append(room)
         foes, is_adventurer = self._foes(room), self._actor in self._before.party
-        fights = list(zip(rolls[::2], rolls[1::2], strict=False))
+        fights = pairs(rolls)
         if is_adventurer and not foes and len(rolls) == 1:
             self._search(rolls[0])
         elif len(rolls) % 2 or len(fights) > len(foes):
@@ -172,9 +168,11 @@ class _StepInWords:
     def _attack(self, party: list[int], fights: list[Fight]) -> None:
         """The Creature's fights. Their order is free, so it is worked out from their effects."""
         orders = list(permutations(party, len(fights)))
+        legal = legal_attacks(self._before, party, fights)
+        observed = self._actor in self._removed, [self._damage[each] for each in party]
         hurt = {each for each in party if self._damage[each] > 0}
         fitting = (
-            [order for order in orders if self._explains(order, fights, party)]
+            [order for order in legal if legal[order] == observed]
             or [order for order in orders if hurt <= {*order}]  # a rule was broken
             or orders
         )
@@ -184,7 +182,7 @@ class _StepInWords:
                 self._fight(possible[0], self._actor, fight, [self._actor])
             else:
                 self._fight_of_any(possible, fight)
-        beaten = any(self._is_beaten(order, fights) for order in fitting)
+        beaten = fights and any(self._lead(order[-1], fights[-1]) > 0 for order in fitting)
         if self._before.rooms[self._actor] and not beaten:
             for adventurer in party:
                 if not any(adventurer in order for order in fitting):
@@ -197,25 +195,11 @@ class _StepInWords:
         rolled = f"{', '.join(others)} or {last} rolls {fight[0]}{bonus}"
         self._say(f"fight: {rolled}, and the {self._kind} rolls {fight[1]}")
 
-    def _is_beaten(self, order: tuple[int, ...], fights: list[Fight]) -> bool:
-        return bool(fights) and self._lead(order[-1], fights[-1]) > 0
-
-    def _explains(self, order: tuple[int, ...], fights: list[Fight], party: list[int]) -> bool:
-        leads = {each: self._lead(each, fight) for each, fight in zip(order, fights, strict=True)}
-        beaten = self._is_beaten(order, fights)
-        spared = {self._before.kinds[each] for each in party if each not in order}
-        return (
-            all(leads[each] <= 0 for each in order[:-1])
-            and beaten == (self._actor in self._removed)
-            and (beaten or spared <= {"Sneaker"})
-            and all(self._damage[each] == int(leads.get(each, 0) < 0) for each in party)
-        )
-
     def _bonus(self, adventurer: int) -> int:
         return self._before.figures.fight_bonus.get(self._before.kinds[adventurer], 0)
 
     def _lead(self, adventurer: int, fight: Fight) -> int:
-        return fight[0] + self._bonus(adventurer) - fight[1]
+        return margin(self._before.figures, self._before.kinds[adventurer], *fight)
 
     def _one_of(self, creatures: list[int]) -> str:
         if creatures == [self._actor]:

@@ -2,6 +2,7 @@
 
 from autograder.rotla import names
 from autograder.rotla.record import Change, Roll, Step
+from autograder.rotla.referee import events
 from autograder.rotla.referee.position import Position
 from autograder.rotla.referee.verdict import Breach, Tally
 
@@ -17,7 +18,9 @@ def judge_changes(
         if piece in before.party:
             if damage < 0:
                 message = f"left {before.name(piece)} with no count in `damage` or `treasure`."
-                return Breach("R9", f"{message} Both stay readable after removal.", (), (piece,))
+                return Breach(
+                    "R9", f"{message} Both stay readable after removal.", lingering=(piece,)
+                )
             if treasure < before.treasure[piece]:
                 message = f"left {before.name(piece)} with less treasure than before."
                 return Breach("R9" if room is None else "R10", message)
@@ -29,7 +32,7 @@ def judge_changes(
                 )
                 return Breach("R9", message, lingering=(piece,) if room else ())
             if room is None:
-                tally.seen["An Adventurer's removal"] += 1
+                tally.seen[events.REMOVAL] += 1
         if piece == actor:
             continue
         fought = (piece in before.party) != (actor in before.party) and any(
@@ -42,7 +45,7 @@ def judge_changes(
             )
             if room is None or was is None:
                 return Breach("R9", message, ("R8",))
-            return Breach("R4", message, ("R8",), blurs=True)
+            return Breach("R4", message, ("R8",), miscount=True)
     return None
 
 
@@ -60,7 +63,7 @@ def judge_order(
 ) -> Breach | None:
     """`due` was active when the turn began, and `position` is that at its end."""
     if acted == due:
-        tally.seen["A whole turn"] += (
+        tally.seen[events.WHOLE_TURN] += (
             len(due) > 2 and due[1] in position.party and due[-1] not in position.party
         )
         return None
@@ -71,7 +74,7 @@ def judge_order(
     if acted == expected or (
         reordered and acted[:party] == expected[:party] and sorted(acted) == sorted(expected)
     ):
-        tally.seen["A whole turn"] += party > 1 and len(acted) > party
+        tally.seen[events.WHOLE_TURN] += party > 1 and len(acted) > party
         return None
     called, wanted = ([position.kinds[piece] for piece in pieces] for pieces in (acted, expected))
     skipped = [position.name(piece) for piece in expected if piece not in acted]
@@ -79,7 +82,7 @@ def judge_order(
         if not position.active(position.party):
             return None  # what the Creatures would have done cannot matter
         message = f"the turn stopped early at '{ending}'. Expected the rest of the turn first."
-        return Breach("R19", message, ("R4 blurs",))
+        return Breach("R19", message, unless_miscount=("R4",))
     if skipped:
         hint = " Removing from a list while looping over it skips an item." if acted else ""
         problem = f"{skipped[0]} got no call of `take_turn`.{hint}"
@@ -88,7 +91,7 @@ def judge_order(
     return Breach(
         "R4",
         f"{problem}\nExpected: {', '.join(wanted)}\nCalled:   {', '.join(called) or 'nobody'}",
-        blurs=bool(skipped),
+        miscount=bool(skipped),
     )
 
 
@@ -98,7 +101,7 @@ def judge_ending(
     """`lingering` says that a piece which should be gone may still be on the engine's lists."""
     due = position.due_ending()
     for ending in names.ENDINGS if reported else ():
-        tally.seen[f"The ending '{ending}'"] += names.is_ending(reported, ending)
+        tally.seen[events.ENDING[ending]] += names.is_ending(reported, ending)
     if names.is_ending(reported, due):
         return None
     early = (

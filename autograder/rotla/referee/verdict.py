@@ -12,17 +12,19 @@ Door = tuple[str, str]  # from one room to another
 
 
 class Breach(NamedTuple):
-    """One broken rule. It is dropped if any rule in `unless`, which would explain it, is broken.
+    """One broken rule, with the other mistakes that could be its real cause.
 
-    "R6 blurs" in `unless` stands for just those breaches of R6 that have `blurs`.
+    A miscount is a breach in which there were too many or too few moves or rolls. It makes the
+    rest of the turn hard to read, so it explains more than other breaches of the same rule do.
     """
 
     rule: str
     message: str
-    unless: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()  # any breach of one of these rules explains it
+    unless_miscount: tuple[str, ...] = ()  # only a miscount of one of these rules explains it
+    miscount: bool = False
     lingering: tuple[int, ...] = ()  # pieces of which one should be gone, and is not
     allowed: tuple[str, ...] = ()  # the rooms that the piece could have gone to
-    blurs: bool = False  # whether it is about moves or rolls too many or too few
     doors: tuple[Door, ...] = ()  # if the program's map is wrong about all these, that explains it
     turn: int | None = None
     step: int | None = None  # its index in the turn, if one piece is to blame

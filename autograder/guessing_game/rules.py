@@ -1,6 +1,6 @@
-"""For each rule, the classes and methods in which a program usually keeps it, likeliest first."""
+"""For each rule, the classes and methods that usually implement it, likeliest first."""
 
-HOMES = {
+LIKELY_CODE = {
     "G1": ("GuessingGame",),
     "G2": ("__init__",),
     "G3": ("GuessingGame", "new_game", "guess", "is_game_over"),
