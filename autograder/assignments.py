@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any, Protocol
 
 
-class Layout(Protocol):
+class UploadLayout(Protocol):
     """An assignment's upload.py, which knows where its solution lies among an upload's files."""
 
     WANTED: str
@@ -32,7 +32,7 @@ class Assignment:
         return importlib.import_module(f"autograder.{self.name}.figures").Figures(**values)
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> UploadLayout:
         return importlib.import_module(f"autograder.{self.name}.upload")
 
     @property

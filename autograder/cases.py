@@ -17,8 +17,8 @@ class Cases:
     assignment: str
     replay: Case | None = None
 
-    def __call__(self, batch: str, count: int, seconds: float = 0) -> list[Case]:
-        """`count` cases, or those that a replay names. `seconds` is accepted and unused."""
+    def __call__(self, batch: str, count: int) -> list[Case]:
+        """`count` cases, or those that a replay names."""
         if self.replay and self.one_only:
             return [self.replay] if self.replay.batch == batch else []
         seed = self.whole(batch).seed

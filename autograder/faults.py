@@ -108,6 +108,3 @@ class Crash(Failure):
         self.fatal = fatal  # if so, the process cannot be relied on and is replaced
         self.printed = ""  # by code that had to be stopped
         self.detail = ""  # for staff, if the grader turns out to be to blame
-
-
-Fault = Crash  # its name in the first release

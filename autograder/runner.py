@@ -91,7 +91,7 @@ class LabPlugin:
 
 def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Check]:
     """Every check of the assignment. Without a lab they are only listed."""
-    restore_names(settings)
+    old_fixtures = restore_names(settings)
     plugin, reporter, log = (
         LabPlugin(settings, lab, wanted),
         json_report.JSONReport(),
@@ -119,7 +119,7 @@ def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Chec
         stack.enter_context(contextlib.redirect_stdout(log))
         stack.enter_context(contextlib.redirect_stderr(log))
         stack.enter_context(_seldom_collecting())
-        status = pytest.main(options, plugins=[plugin, reporter, json_report])
+        status = pytest.main(options, plugins=[plugin, reporter, json_report, old_fixtures])
     if status == pytest.ExitCode.INTERRUPTED and "KeyboardInterrupt" in log.getvalue():
         raise KeyboardInterrupt
     if status not in (0, 1, pytest.ExitCode.NO_TESTS_COLLECTED) or not plugin.checks:

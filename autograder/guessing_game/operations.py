@@ -9,10 +9,10 @@ from autograder.guessing_game.accessors import METHODS, Watch
 from autograder.guessing_game.tester import play_console
 from autograder.guessing_game.values import afresh, game_class, plain, try_to_set
 from autograder.sandbox.probe.crashes import InterfaceError
-from autograder.sandbox.probe.student import Student, seeded_by_default
+from autograder.sandbox.probe.student import StudentCode, seeded_by_default
 
 
-def create(student: Student, arguments: list[int], seed: int, supply: bool) -> None:
+def create(student: StudentCode, arguments: list[int], seed: int, supply: bool) -> None:
     random.seed(seed)
     keywords = {"generator": random.Random(seed)} if supply else {}
     with seeded_by_default(seed):
@@ -20,12 +20,12 @@ def create(student: Student, arguments: list[int], seed: int, supply: bool) -> N
     student.memory["supplied"] = keywords.get("generator")
 
 
-def call(student: Student, method: str, arguments: list[int]) -> list[Any]:
+def call(student: StudentCode, method: str, arguments: list[int]) -> list[Any]:
     result = getattr(student.memory["game"], method)(*arguments)
     return [plain(result), student.console.printed()[:10_000], _progress(student)]
 
 
-def _progress(student: Student) -> dict[str, Any]:
+def _progress(student: StudentCode) -> dict[str, Any]:
     """The fields that are nearly always asked for next. One that fails is left to `read`."""
     found = {}
     for field in ("differential", "num_guesses_taken", "game_over"):
@@ -34,19 +34,19 @@ def _progress(student: Student) -> dict[str, Any]:
     return found
 
 
-def read(student: Student, field: str) -> Any:
+def read(student: StudentCode, field: str) -> Any:
     return plain(getattr(student.memory["game"], field))
 
 
-def write(student: Student, field: str, value: int) -> None:
+def write(student: StudentCode, field: str, value: int) -> None:
     setattr(student.memory["game"], field, value)
 
 
-def arrange(student: Student, fields: dict[str, int]) -> None:
+def arrange(student: StudentCode, fields: dict[str, int]) -> None:
     try_to_set(student.memory["game"], **fields)
 
 
-def start(student: Student, maximum: int) -> None:
+def start(student: StudentCode, maximum: int) -> None:
     game = student.memory["game"]
     with contextlib.suppress(Exception):
         game.new_game(maximum)
@@ -56,7 +56,7 @@ def start(student: Student, maximum: int) -> None:
     game.new_game()
 
 
-def stage(student: Student, maximum: int, answer: int) -> dict[str, Any]:
+def stage(student: StudentCode, maximum: int, answer: int) -> dict[str, Any]:
     """Start a game with this answer. Without a working mutator, draw until it comes up."""
     game = student.memory["game"]
     with contextlib.suppress(Exception):
@@ -71,7 +71,7 @@ def stage(student: Student, maximum: int, answer: int) -> dict[str, Any]:
     raise InterfaceError(f"`game.answer = {answer}` did not make `game.answer` {answer} (G3).")
 
 
-def draw(student: Student, maximum: int, count: int, global_seed: int) -> list[Any]:
+def draw(student: StudentCode, maximum: int, count: int, global_seed: int) -> list[Any]:
     """The answers of `count` new games, begun with and without a maximum in turn."""
     random.seed(global_seed)
     game, answers = student.memory["game"], []
@@ -88,7 +88,7 @@ def draw(student: Student, maximum: int, count: int, global_seed: int) -> list[A
     return answers
 
 
-def meddle(student: Student) -> None:
+def meddle(student: StudentCode) -> None:
     """Begin another game and change its fields, as far as the class allows."""
     other = game_class(student)(7)
     with contextlib.suppress(Exception):
@@ -96,7 +96,7 @@ def meddle(student: Student) -> None:
     try_to_set(other, num_guesses_taken=1, game_over=True)
 
 
-def generator_is(student: Student) -> str:
+def generator_is(student: StudentCode) -> str:
     """Whose the game's generator is."""
     generator = student.memory["game"].generator
     if generator is student.memory["supplied"]:
@@ -106,7 +106,7 @@ def generator_is(student: Student) -> str:
     return "shared" if shared else "its own"
 
 
-def properties(student: Student, fields: list[str]) -> list[str]:
+def properties(student: StudentCode, fields: list[str]) -> list[str]:
     """Which of the fields have an accessor and a mutator."""
     found = {field: getattr(game_class(student), field, None) for field in fields}
     return [
@@ -118,7 +118,7 @@ def properties(student: Student, fields: list[str]) -> list[str]:
     ]
 
 
-def bypasses(student: Student, fields: list[str], maximum: int) -> list[list[Any]]:
+def bypasses(student: StudentCode, fields: list[str], maximum: int) -> list[list[Any]]:
     """Play a little, and list each [method, field, file, line] that went round a property."""
     watch = Watch(game_class(student), fields, student.folder)
     game = watch.spy(maximum)

@@ -22,16 +22,16 @@ LINES_SHOWN = 16
 COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
-class Line(NamedTuple):
+class ScriptLine(NamedTuple):
     prompts: list[str]  # what the screen should ask
     typed: str
     maximum: int | None = None  # of the game, if what is typed is a guess
 
 
-def game(maximum: int, *guesses: str, again: str) -> list[Line]:
+def game(maximum: int, *guesses: str, again: str) -> list[ScriptLine]:
     """One game. `@right` is the answer, `@wrong` is not, and `@lose` is wrong until the end."""
-    asked = [Line([f"{GUESS} {maximum}"], guess, maximum) for guess in guesses]
-    return [Line([WELCOME, MAXIMUM], str(maximum)), *asked, Line([AGAIN], again)]
+    asked = [ScriptLine([f"{GUESS} {maximum}"], guess, maximum) for guess in guesses]
+    return [ScriptLine([WELCOME, MAXIMUM], str(maximum)), *asked, ScriptLine([AGAIN], again)]
 
 
 class Session:
@@ -41,7 +41,7 @@ class Session:
     """
 
     def __init__(
-        self, lab: Lab, case: Case, script: list[Line], limit: int, exact: bool = False
+        self, lab: Lab, case: Case, script: list[ScriptLine], limit: int, exact: bool = False
     ) -> None:
         lab.load("GuessingGame")
         if lab.remote.import_crashes:
@@ -99,7 +99,7 @@ class Session:
     def _types_a_number(self, step: int) -> bool:
         return step < len(self._exchanges) and str(self._exchanges[step]["typed"]).isdigit()
 
-    def _expect_exchange(self, line: Line) -> None:
+    def _expect_exchange(self, line: ScriptLine) -> None:
         step, self._end = self._end, self._end + 1
         problem = f"expected {line.prompts[-1]!r} and a wait, but the program ended"
         self._expect(step + 1 < len(self._exchanges), step, problem)

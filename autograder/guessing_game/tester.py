@@ -10,7 +10,7 @@ from autograder.guessing_game.values import afresh, game_class, plain, try_to_se
 from autograder.sandbox.probe import StopKind
 from autograder.sandbox.probe.crashes import InterfaceError, Stopped
 from autograder.sandbox.probe.pauses import whole_program
-from autograder.sandbox.probe.student import Student, seeded_by_default
+from autograder.sandbox.probe.student import StudentCode, seeded_by_default
 
 TESTER = "guessing_game_tester.py"
 MOST_EXCHANGES = 120
@@ -24,7 +24,7 @@ class Player:
     a slip there costs its own rule and not the tester's checks.
     """
 
-    def __init__(self, student: Student, script: list[str], limit: int) -> None:
+    def __init__(self, student: StudentCode, script: list[str], limit: int) -> None:
         self.exchanges: list[dict[str, Any]] = []
         self._console, self._script, self._limit = student.console, script, limit
         self._game: Any = None
@@ -89,7 +89,7 @@ class Player:
         return answer - 7 - self._guesses % 2 if answer > 8 else answer + 7
 
 
-def play_console(student: Student, script: list[str], seed: int, limit: int) -> dict[str, Any]:
+def play_console(student: StudentCode, script: list[str], seed: int, limit: int) -> dict[str, Any]:
     kind, console, player = game_class(student), student.console, Player(student, script, limit)
     if not student.sources(TESTER.removesuffix(".py")):
         raise InterfaceError(f"Could not find {TESTER} beside guessing_game.py.")

@@ -4,10 +4,10 @@ import contextlib
 import random
 from typing import Any
 
-from autograder.sandbox.probe.student import Student
+from autograder.sandbox.probe.student import StudentCode
 
 
-def game_class(student: Student) -> Any:
+def game_class(student: StudentCode) -> Any:
     return student.find("guessing_game", "GuessingGame")
 
 

@@ -12,14 +12,16 @@ CONTEXT = 2  # lines on each side of one that crashed
 LONGEST = 45  # lines of a class or a method
 
 
-class Excerpt(NamedTuple):
+class CodeExcerpt(NamedTuple):
     caption: str
     first: int  # the number of its first line
     lines: list[str]
     marked: int | None = None
 
 
-def excerpts(failure: Failure, likely: Sequence[str], program: dict[str, bytes]) -> list[Excerpt]:
+def excerpts(
+    failure: Failure, likely: Sequence[str], program: dict[str, bytes]
+) -> list[CodeExcerpt]:
     """The lines of a crash, or else one of the `likely` definitions, preferably a named one."""
     files = {
         name: decode(data).split("\n") for name, data in program.items() if name.endswith(".py")
@@ -40,15 +42,15 @@ def excerpts(failure: Failure, likely: Sequence[str], program: dict[str, bytes])
     return []
 
 
-def _around(at: SourceLine, lines: list[str]) -> Excerpt:
+def _around(at: SourceLine, lines: list[str]) -> CodeExcerpt:
     caption = f"Your {str(at).strip().splitlines()[0]}"
     if not 0 < at.number <= len(lines):
-        return Excerpt(caption, at.number, [at.code], at.number)
+        return CodeExcerpt(caption, at.number, [at.code], at.number)
     first = max(1, at.number - CONTEXT)
-    return Excerpt(caption, first, lines[first - 1 : at.number + CONTEXT], at.number)
+    return CodeExcerpt(caption, first, lines[first - 1 : at.number + CONTEXT], at.number)
 
 
-def _block(file: str, lines: list[str], start: int) -> Excerpt:
+def _block(file: str, lines: list[str], start: int) -> CodeExcerpt:
     def depth(line: str) -> int:
         return len(line) - len(line.lstrip())
 
@@ -57,4 +59,4 @@ def _block(file: str, lines: list[str], start: int) -> Excerpt:
 
     body = takewhile(is_inside, lines[start + 1 : start + LONGEST])
     block = "\n".join([lines[start], *body]).rstrip().split("\n")
-    return Excerpt(f"A place to start looking: your {file}, line {start + 1}", start + 1, block)
+    return CodeExcerpt(f"A place to start looking: your {file}, line {start + 1}", start + 1, block)

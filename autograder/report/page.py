@@ -2,7 +2,10 @@
 
 import base64
 import hashlib
+import html
 import importlib
+import re
+import textwrap
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
@@ -11,12 +14,13 @@ from types import ModuleType
 from autograder.assignments import ASSIGNMENTS
 from autograder.faults import Dialogue, Failure, Frequency
 from autograder.report.outcome import CHECK, CheckResult, Outcome
-from autograder.report.own_code import excerpts
-from autograder.report.page_parts import code_excerpts, dialogue, frequency, prose, text
+from autograder.report.own_code import CodeExcerpt, excerpts
 from autograder.scoring import MESSAGE_LIMIT, command_to_repeat
 from autograder.settings import Settings
 from autograder.submission import read_submission
+from autograder.text import printable
 
+LONGEST_OPEN = 20  # lines of code that are shown without a click
 # The policy lets only the viewer's own script run, and nothing be fetched.
 PAGE = """<!doctype html>
 <html lang="en">
@@ -133,16 +137,16 @@ def _failure(
         viewer.failure_markup(failure, check.rule) if viewer else "",
     ]
     if isinstance(failure.exhibit, Frequency):
-        parts.append(frequency(failure.exhibit))
+        parts.append(_frequency(failure.exhibit))
     elif isinstance(failure.exhibit, Dialogue):
-        parts.append(dialogue(failure.exhibit))
+        parts.append(_dialogue(failure.exhibit))
     if rule:
         parts.append(
             f'<blockquote><a href="{text(rule.url)}">{text(check.rule)}: {text(rule.title)}</a>. '
             f"{prose(rule.text)}</blockquote>"
         )
     likely = importlib.import_module(f"autograder.{settings.assignment}.rules").LIKELY_CODE
-    parts.append(code_excerpts(excerpts(failure, likely.get(check.rule, ()), program)))
+    parts.append(_code_excerpts(excerpts(failure, likely.get(check.rule, ()), program)))
     same = [c.number for c in outcome.failed if c.same_as == check.number and c is not check]
     if same:
         parts.append(f"<p>The same problem stops {text(', '.join(same), 2000)}.</p>")
@@ -161,3 +165,60 @@ def _words(message: str, failure: Failure) -> str:
     more = "\n".join(line for line in rest if line.strip() not in known)
     lead = f'<p class="message">{prose(first)}</p>'
     return f'{lead}<pre tabindex="0">{text(more, MESSAGE_LIMIT)}</pre>' if more.strip() else lead
+
+
+def text(words: str, limit: int = 600) -> str:
+    """Everything that comes from a submission must pass through here."""
+    return html.escape(printable(words, limit))
+
+
+def prose(words: str) -> str:
+    """Text in which `backquotes` mark code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", text(words, 3000))
+
+
+def _frequency(chart: Frequency) -> str:
+    """A pair of bars for each outcome: expected, and seen."""
+    longest = max(max(count.seen, count.expected) for count in chart.counts) or 1
+
+    def bar(kind: str, value: float) -> str:
+        shown = f"{value:,.0f}" if value >= 30 or value % 1 == 0 else f"{value:.2f}"
+        share = max(0, value) / longest
+        return f'<dd class="{kind}"><i style="--share: {share:.3f}"></i>{shown} {kind}</dd>'
+
+    pairs = [
+        f'<div class="{"wrong" if index == chart.wrong else "other"}"><dt>{text(count.label)}</dt>'
+        f"{bar('expected', count.expected)}{bar('seen', count.seen)}</div>"
+        for index, count in enumerate(chart.counts)
+    ]
+    caption = f"<figcaption>Expected beside seen. ✗ marks {prose(chart.what)}.</figcaption>"
+    size = "many" if len(pairs) > 12 else "few"
+    return f'<figure class="frequency {size}">{caption}<dl>{"".join(pairs)}</dl></figure>'
+
+
+def _dialogue(talk: Dialogue) -> str:
+    lines = [
+        f"<li><mark>{text(line)}</mark> <b>✗ here</b></li>"
+        if index == talk.wrong
+        else f"<li>{text(line)}</li>"
+        for index, line in enumerate(talk.lines)
+    ]
+    return f'<ol class="dialogue" aria-label="Dialogue">{"".join(lines)}</ol>'
+
+
+def _code_excerpts(found: list[CodeExcerpt]) -> str:
+    figures = []
+    for excerpt in found:
+        code = textwrap.dedent("\n".join(excerpt.lines))
+        lines = [
+            f'<li value="{number}"><mark>{text(line)}</mark></li>'
+            if number == excerpt.marked
+            else f'<li value="{number}">{text(line)}</li>'
+            for number, line in enumerate(code.split("\n"), excerpt.first)
+        ]
+        folded = excerpt.marked is None and len(lines) > LONGEST_OPEN
+        figures.append(
+            f'<details class="code"{"" if folded else " open"}>'
+            f"<summary>{text(excerpt.caption)}</summary><ol>{''.join(lines)}</ol></details>"
+        )
+    return "".join(figures)

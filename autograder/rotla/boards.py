@@ -6,6 +6,11 @@ from autograder.rotla.referee.position import Position, cell
 from autograder.rotla.referee.verdict import Breach
 
 
+def excerpt(text: str, lines: slice) -> str:
+    """Some lines of what was printed, to follow a colon in a message."""
+    return "".join(f"\n    {line[:120]}" for line in text.strip().splitlines()[lines]) or " nothing"
+
+
 def judge_printed_board(
     board: Board, number: int, position: Position, rooms: set[str]
 ) -> Breach | None:

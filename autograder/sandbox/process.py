@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -165,3 +166,20 @@ def confinement_gap() -> str | None:
     launch = Launch("autograder.sandbox.probe.student", {})
     with contextlib.closing(Sandbox(launch)) as sandbox:
         return "; ".join(sandbox.gaps()) or None
+
+
+def obstacle_to_running_as(user: int) -> str:
+    """Why a submission cannot run as `user`, if it cannot. Being root is not always enough."""
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chown(folder, user, user)
+            Path(folder, "file").touch()
+        command = ["cat", os.__file__, "-"]  # which then waits, so that it can be signalled
+        pipes = subprocess.PIPE, subprocess.DEVNULL, subprocess.DEVNULL
+        with subprocess.Popen(
+            command, -1, None, *pipes, user=user, group=user, extra_groups=[]
+        ) as trial:
+            os.kill(trial.pid, 0)
+    except OSError as error:
+        return f"this container does not let the grader change user ({error.strerror})"
+    return "no other user may read Python's standard library" if trial.returncode else ""

@@ -10,10 +10,9 @@ from typing import Any
 from autograder.faults import Crash, GraderError
 from autograder.sandbox.explain import CRASH, garbled, read_crash
 from autograder.sandbox.probe import StopKind
-from autograder.sandbox.process import OWN_PYTHON, Launch, Sandbox
+from autograder.sandbox.process import OWN_PYTHON, Launch, Sandbox, obstacle_to_running_as
 from autograder.sandbox.scratch import EXTRA_BYTES
 from autograder.sandbox.shapes import Either, conforms
-from autograder.sandbox.users import obstacle_to
 from autograder.text import printable
 
 CASE_SECONDS = 1.0
@@ -44,7 +43,7 @@ class Remote:
         self.notes_deprecations = False
         self.deprecations: list[str] = []
         self._gaps: list[str] = []
-        if user is not None and (obstacle := obstacle_to(user)):
+        if user is not None and (obstacle := obstacle_to_running_as(user)):
             self._gaps.append(f"{obstacle}, so a submission runs as the grader's own user")
             launch = replace(launch, user=None)
         self._launch, self._package, self._echo = launch, package, echo

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from autograder.assignments import ASSIGNMENTS, Layout
+from autograder.assignments import ASSIGNMENTS, UploadLayout
 from autograder.submission.documents import read_documents
 from autograder.submission.listing import (
     MB,
@@ -73,7 +73,7 @@ def with_inner_zips(listing: Listing, assignment: str) -> Listing:
 
 
 def _choose(
-    listing: Listing, layout: Layout, starter_fingerprint: str
+    listing: Listing, layout: UploadLayout, starter_fingerprint: str
 ) -> tuple[PurePosixPath, Listing]:
     """The solution's folder, and its files by their paths from there."""
     roots = sorted(layout.roots(listing), key=lambda root: (len(root.parts), root))

@@ -13,7 +13,7 @@ from autograder.rotla import viewer
 from autograder.rotla.figures import Figures
 from autograder.rotla.record import Record, read_record
 from autograder.rotla.referee.story import tell
-from autograder.rotla.soundness import OUTLINE
+from autograder.rotla.validation import OUTLINE
 from autograder.sandbox.remote import Remote
 from autograder.submission import Refused, read_submission
 from coursepack.course import Course

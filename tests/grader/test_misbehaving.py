@@ -152,8 +152,8 @@ def test_a_forged_record_is_the_students_fault_and_earns_nothing(graded, edited,
 
 GUARDED = """
 import os, sys
-from autograder.sandbox.probe import guardian
-guardian.start(0, 1, bytearray(b"printed"))
+from autograder.sandbox.probe import memory_watchdog
+memory_watchdog.start(0, 1, bytearray(b"printed"))
 def misbehave():
     {}
     while True: pass
@@ -162,18 +162,18 @@ misbehave()
 
 
 def guarded(shipped, deed):
-    """What a probe reports under the guardian, which macOS has in place of the kernel's limits."""
+    """What a probe reports under the thread that macOS has in place of the kernel's limits."""
     command = ["sh", "-c", '"$@"; exit', "-", sys.executable, "-c", GUARDED.format(deed)]
     return subprocess.run(command, cwd=shipped.root, capture_output=True, text=True, timeout=90)
 
 
-def test_the_guardian_stops_growth_and_says_where(shipped):
+def test_the_memory_watchdog_stops_growth_and_says_where(shipped):
     run = guarded(shipped, "hoard = [b'x' * 2**20 for _ in range(300)]")
     assert run.returncode == OUT_OF_MEMORY
     assert "in misbehave" in run.stdout
     assert run.stdout.endswith("\0printed")
 
 
-def test_the_guardian_ends_a_probe_whose_grader_has_died(shipped):
+def test_the_memory_watchdog_ends_a_probe_whose_grader_has_died(shipped):
     deed = "import signal; signal.alarm(60); os.kill(os.getppid(), 9)"  # the test's own shell
     assert "in misbehave" in guarded(shipped, deed).stdout

@@ -21,7 +21,7 @@ from coursepack.generate.zips import gradescope_zip
 
 OPERATION = """
 import random
-from autograder.sandbox.probe.student import Student
+from autograder.sandbox.probe.student import StudentCode
 
 def helper(value):
     return value

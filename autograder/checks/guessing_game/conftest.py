@@ -2,10 +2,10 @@
 
 import pytest
 
-from autograder.guessing_game.reach import Reach
+from autograder.guessing_game.limits import Limits
 from autograder.lab import Lab
 
 
 @pytest.fixture(scope="session")
-def reach(lab: Lab) -> Reach:
-    return Reach(lab)
+def limits(lab: Lab) -> Limits:
+    return Limits(lab)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from autograder.checks import check
 from autograder.faults import Crash
 from autograder.guessing_game.game import Game, show, staged
-from autograder.guessing_game.reach import Reach, misses
+from autograder.guessing_game.limits import Limits, misses
 from autograder.guessing_game.wording import (
     COLDER,
     HIGH,
@@ -76,29 +76,29 @@ def expect_warmth(game: Game, reply: str, distance: int, before: int) -> None:
     game.expect_fields(differential=distance)
 
 
-def at_the_ends(lab: Lab, reach: Reach, right: bool) -> Iterator[tuple[Game, int, int, int]]:
+def at_the_ends(lab: Lab, limits: Limits, right: bool) -> Iterator[tuple[Game, int, int, int]]:
     """Staged games, each with its maximum, its answer and a guess that is right or is not."""
     for game, _, _ in staged(lab, "ends", 1):
-        for maximum, answer, guess in reach.ends:
+        for maximum, answer, guess in limits.ends:
             if (guess == answer) == right:
                 yield game.stage(answer, maximum), maximum, answer, guess
 
 
 @check("G6", "game", task=3, share=4)
-def test_high_and_low(lab: Lab, reach: Reach) -> None:
+def test_high_and_low(lab: Lab, limits: Limits) -> None:
     """guess returns Too High or Too Low, and prints nothing"""
     for game, _, answer in staged(lab, "high-low", 1):
         for offsets in ([1, -1], [-1, 1], [33, -33], *WARMTH[:2]):
             game.stage(answer)
-            for guess in (answer + offset for offset in offsets[: reach.before_the_last]):
+            for guess in (answer + offset for offset in offsets[: limits.before_the_last]):
                 expect_hint(game, answer, guess, game.call("guess", guess))
-    for game, _, answer, guess in at_the_ends(lab, reach, right=False):
+    for game, _, answer, guess in at_the_ends(lab, limits, right=False):
         reply = game.call("guess", guess)
         if not refuses(str(reply)):  # G9 tries the same guesses
             expect_hint(game, answer, guess, reply)
     # Other rules have the words of the other replies, and take them printed or returned.
     for game, _, answer in staged(lab, "returned", 1):
-        for guesses in ([answer, answer], [-1], misses(answer, reach.limit)):
+        for guesses in ([answer, answer], [-1], misses(answer, limits.limit)):
             game.stage(answer)
             for guess in guesses:
                 try:
@@ -109,7 +109,7 @@ def test_high_and_low(lab: Lab, reach: Reach) -> None:
 
 
 @check("G7", "game", task=4, share=5)
-def test_warmer_and_colder(lab: Lab, reach: Reach) -> None:
+def test_warmer_and_colder(lab: Lab, limits: Limits) -> None:
     """The second line compares the distance with the last one"""
     for game, maximum, answer in staged(lab, "warmth", 1):
         games = [(maximum, answer, row) for row in WARMTH]
@@ -117,16 +117,16 @@ def test_warmer_and_colder(lab: Lab, reach: Reach) -> None:
         for top, target, row in (*games, (1000, 500, [-300, 300]), (1000, 3, [900, 996, 800])):
             game.stage(target, top)
             before = top
-            for offset in row[: reach.before_the_last]:
+            for offset in row[: limits.before_the_last]:
                 expect_warmth(game, game.guess(target + offset), abs(offset), before)
                 before = abs(offset)
-    for game, maximum, answer, guess in at_the_ends(lab, reach, right=False):
+    for game, maximum, answer, guess in at_the_ends(lab, limits, right=False):
         if not refuses(reply := game.guess(guess)):
             expect_warmth(game, reply, abs(guess - answer), maximum)
 
 
 @check("G8", "game", task=3, share=3)
-def test_right_guess(lab: Lab, reach: Reach) -> None:
+def test_right_guess(lab: Lab, limits: Limits) -> None:
     """The right guess returns Congratulation, counts, and ends the game"""
 
     def expect_a_win(game: Game, answer: int, at_an_end: bool = False) -> None:
@@ -138,17 +138,17 @@ def test_right_guess(lab: Lab, reach: Reach) -> None:
             game.expect_fields(game_over=True, num_guesses_taken=before + 1)
 
     for game, _, answer in staged(lab, "right", 1):
-        for wrong in range(reach.before_the_last):
+        for wrong in range(limits.before_the_last):
             game.stage(answer)
             for guess in misses(answer, wrong):
                 game.guess(guess)
             expect_a_win(game, answer)
-    for game, _, answer, _ in at_the_ends(lab, reach, right=True):
+    for game, _, answer, _ in at_the_ends(lab, limits, right=True):
         expect_a_win(game, answer, at_an_end=True)
 
 
 @check("G9", "game", task=5, share=4)
-def test_out_of_range(lab: Lab, reach: Reach) -> None:
+def test_out_of_range(lab: Lab, limits: Limits) -> None:
     """A guess out of range says so, uses up a guess and leaves differential alone"""
 
     def expect_a_refusal(game: Game, guess: int, maximum: int) -> None:
@@ -165,27 +165,27 @@ def test_out_of_range(lab: Lab, reach: Reach) -> None:
             expect_a_refusal(game, guess, maximum)
             expect_exactly(game, without(game.guess(answer + 9), TOO_MANY), usual)
         game.stage(answer)
-        for _ in range(reach.before_the_last):
+        for _ in range(limits.before_the_last):
             expect_a_refusal(game, -2, maximum)
         expect_a_refusal(Game(lab, 12_345_678, case=game.case).stage(answer), -1, 12_345_678)
-    for game, maximum, answer, _ in at_the_ends(lab, reach, right=True):
+    for game, maximum, answer, _ in at_the_ends(lab, limits, right=True):
         for guess in (-1, maximum + 1):
             expect_a_refusal(game.stage(answer), guess, maximum)
     for right in (True, False):
-        for game, _, _, guess in at_the_ends(lab, reach, right):
+        for game, _, _, guess in at_the_ends(lab, limits, right):
             game.expect(not refuses(game.guess(guess)), f"expected {guess} to be in range")
 
 
 @check("G10", "game", task=5, share=4)
-def test_last_guess(lab: Lab, reach: Reach) -> None:
+def test_last_guess(lab: Lab, limits: Limits) -> None:
     """A game ends after $max_guesses guesses, and is won if the last is right"""
-    limit = reach.limit
+    limit = limits.limit
     for game, maximum, answer in staged(lab, "limit", 1):
-        if reach.played and reach.played != limit:
-            for guess in misses(answer, reach.played):
+        if limits.played and limits.played != limit:
+            for guess in misses(answer, limits.played):
                 game.guess(guess)
-            problem = f"expected a game to allow {limit} guesses, but it allows {reach.played}"
-            game.expect(False, problem + reach.flag(reach.played))
+            problem = f"expected a game to allow {limit} guesses, but it allows {limits.played}"
+            game.expect(False, problem + limits.flag(limits.played))
         wrong = misses(answer, max(limit - 1, 1))
         lasts = [answer + 1, answer, answer - 38, wrong[-1], 0, maximum, maximum + 1, -1]
         for last in lasts:
@@ -210,10 +210,10 @@ def test_last_guess(lab: Lab, reach: Reach) -> None:
 
 
 @check("G11", "game", task=5, share=3)
-def test_after_the_end(lab: Lab, reach: Reach) -> None:
+def test_after_the_end(lab: Lab, limits: Limits) -> None:
     """is_game_over reports the state, and a guess after the end changes nothing"""
     for game, maximum, answer in staged(lab, "over", 1):
-        lost = misses(answer, reach.limit)
+        lost = misses(answer, limits.limit)
         for guesses in ([answer], lost, [*lost[:-1], answer], [lost[0], answer]):
             game.stage(answer)
             for guess in guesses:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from autograder.checks import check, fails, require
 from autograder.faults import Crash, Failure
 from autograder.guessing_game.game import Game, show, staged
-from autograder.guessing_game.reach import SMALL_MAXIMA, Reach
+from autograder.guessing_game.limits import SMALL_MAXIMA, Limits
 from autograder.lab import Lab
 from autograder.odds import expect_counts, expect_share
 from autograder.sandbox.explain import source_line
@@ -23,12 +23,12 @@ RANGES = [(1, 1, 1500), (9, 1, 1500), (149, 30, 1500), (1999, 1000, 200)]
 
 
 @check("G1", "game", task=1, share=2)
-def test_constant(lab: Lab, reach: Reach) -> None:
+def test_constant(lab: Lab, limits: Limits) -> None:
     """GuessingGame can be created, and allows $max_guesses guesses"""
     game = Game(lab, 50)
     found = game["MAX_GUESSES_ALLOWED"]
-    problem = f"expected `MAX_GUESSES_ALLOWED` to be {reach.term}, but it is {show(found)}"
-    game.expect(found == reach.term, problem + reach.flag(found))
+    problem = f"expected `MAX_GUESSES_ALLOWED` to be {limits.term}, but it is {show(found)}"
+    game.expect(found == limits.term, problem + limits.flag(found))
     game.expect(game["generator"], "expected the constructor to set `generator`")
     if lab.remote.import_crashes:
         raise lab.remote.import_crashes[0]

@@ -7,8 +7,8 @@ import pytest
 
 from autograder.checks import check, fails, require
 from autograder.faults import Case, Crash, Failure
-from autograder.guessing_game.reach import Reach
-from autograder.guessing_game.session import Line, Session, game
+from autograder.guessing_game.limits import Limits
+from autograder.guessing_game.session import ScriptLine, Session, game
 from autograder.guessing_game.wording import AGAIN, GUESS, MAXIMUM, WELCOME
 from autograder.lab import Lab
 from autograder.text import decode
@@ -17,47 +17,47 @@ NO_INTEGERS = ("ten", "", "2.5", "7.0", "12abc", "-", "--5", "1 2")
 NEITHER_Y_NOR_N = ("maybe", "", "nope", "yes", "no", "yn", "1")
 
 
-def expect_games(lab: Lab, case: Case, reach: Reach) -> None:
+def expect_games(lab: Lab, case: Case, limits: Limits) -> None:
     maximum = 60 + case.seed % 900
     won = game(maximum, "@wrong", "@wrong", "@right", again="y")
     lost = game(maximum + 1, "@lose", again="Y")
     last = game(maximum + 2, "@right", again="n")
     for script in ([*won, *lost, *last], game(maximum, "@right", again="N")):
-        session = Session(lab, case, script, reach.limit, exact=True)
+        session = Session(lab, case, script, limits.limit, exact=True)
         session.expect_replies_shown()
         session.expect_the_end()
 
 
 @pytest.fixture(scope="module")
-def plays(lab: Lab, reach: Reach) -> bool:
+def plays(lab: Lab, limits: Limits) -> bool:
     """Whether G12.1's games go well. If not, the other checks keep to one game."""
     with lab.story.paused():
-        return not fails(expect_games, lab, lab.cases.whole("console"), reach)
+        return not fails(expect_games, lab, lab.cases.whole("console"), limits)
 
 
 @check("G12.1", "tester", task=6, share=3)
-def test_games(lab: Lab, reach: Reach) -> None:
+def test_games(lab: Lab, limits: Limits) -> None:
     """The tester plays games until the player says no"""
     for case in lab.cases("console", 1):
-        expect_games(lab, case, reach)
+        expect_games(lab, case, limits)
     source = decode(lab.submission.program.get("guessing_game_tester.py", b""))
     has_class = re.search(r"^[ \t]*class GuessingGameTester\b", source, re.MULTILINE)
     require(has_class, "expected a class GuessingGameTester in guessing_game_tester.py.")
 
 
 @check("G12.2", "tester", task=6, share=1)
-def test_answer_is_secret(lab: Lab, reach: Reach, plays: bool) -> None:
+def test_answer_is_secret(lab: Lab, limits: Limits, plays: bool) -> None:
     """The tester never shows the answer during a game"""
 
-    def expect_a_secret(case: Case, script: list[Line]) -> None:
-        Session(lab, case, script, reach.limit).expect_a_secret()
+    def expect_a_secret(case: Case, script: list[ScriptLine]) -> None:
+        Session(lab, case, script, limits.limit).expect_a_secret()
 
     for case in lab.cases("secret", 4):
         maximum = 90 if case.index else 5000
         script = game(maximum, "@lose", again="n")
         if case.index != 1 and plays:
             script = [*game(maximum, "@wrong", "@right", again="y"), *script]
-        session = Session(lab, case, script, reach.limit)
+        session = Session(lab, case, script, limits.limit)
         try:
             session.expect_a_secret()
         except Failure:
@@ -68,36 +68,38 @@ def test_answer_is_secret(lab: Lab, reach: Reach, plays: bool) -> None:
 
 
 @check("G12.3", "tester", task=6, share=3)
-def test_bad_input(lab: Lab, reach: Reach, plays: bool) -> None:
+def test_bad_input(lab: Lab, limits: Limits, plays: bool) -> None:
     """Bad input repeats its one prompt, at no cost"""
     for case in lab.cases("bad-input", 1):
         maximum = 60 + case.seed % 900
         guess = [f"{GUESS} {maximum}"]
-        script = [Line([WELCOME, MAXIMUM], "-7")]
-        script += [Line([MAXIMUM], typed) for typed in (*NO_INTEGERS, "-1", "x", str(maximum))]
-        script += [Line(guess, typed) for typed in NO_INTEGERS]
-        script += [Line(guess, "-3", maximum), Line(guess, "x")]
-        script += [Line(guess, typed, maximum) for typed in (str(maximum + 1), "@right")]
-        script += [Line([AGAIN], typed) for typed in (*NEITHER_Y_NOR_N, "n")]
-        session = Session(lab, case, script, reach.limit)
+        script = [ScriptLine([WELCOME, MAXIMUM], "-7")]
+        script += [
+            ScriptLine([MAXIMUM], typed) for typed in (*NO_INTEGERS, "-1", "x", str(maximum))
+        ]
+        script += [ScriptLine(guess, typed) for typed in NO_INTEGERS]
+        script += [ScriptLine(guess, "-3", maximum), ScriptLine(guess, "x")]
+        script += [ScriptLine(guess, typed, maximum) for typed in (str(maximum + 1), "@right")]
+        script += [ScriptLine([AGAIN], typed) for typed in (*NEITHER_Y_NOR_N, "n")]
+        session = Session(lab, case, script, limits.limit)
         if plays:
             session.expect_replies_shown()
         for small in (0, 1):
             try:
-                Session(lab, case, game(small, "@right", again="n"), reach.limit)
+                Session(lab, case, game(small, "@right", again="n"), limits.limit)
             except Crash:
-                if any(each == small for each, _, _ in reach.ends):  # or else it is G5's
+                if any(each == small for each, _, _ in limits.ends):  # or else it is G5's
                     raise
 
 
 @check("G12.4", "tester", task=6, share=1)
-def test_end_of_input(lab: Lab, reach: Reach, plays: bool) -> None:
+def test_end_of_input(lab: Lab, limits: Limits, plays: bool) -> None:
     """The end of input quits, with no traceback"""
     for case in lab.cases("end-of-input", 1):
         script = [*game(50, "@wrong", "@right", again="y"), *game(50, "@right", again="n")]
         for length in (2, 0, 1, 3, 4, 5, 6):
             if length == 4 and not plays:
                 # There may be no second game, but the first must have come to its last prompt.
-                Session(lab, case, script[4:], reach.limit)
+                Session(lab, case, script[4:], limits.limit)
                 break
-            Session(lab, case, script[:length], reach.limit).expect_to_quit_quietly()
+            Session(lab, case, script[:length], limits.limit).expect_to_quit_quietly()

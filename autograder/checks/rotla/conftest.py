@@ -21,9 +21,3 @@ def verdicts(games: Games, selected_rules: set[str]) -> Verdicts:
 @pytest.fixture(scope="session")
 def runs(games: Games, verdicts: Verdicts) -> Runs:
     return Runs(games, verdicts)
-
-
-@pytest.fixture(scope="session")
-def trials(verdicts: Verdicts) -> Verdicts:
-    """Its name in the first release."""
-    return verdicts

@@ -7,12 +7,12 @@ from autograder.checks import check, require
 from autograder.faults import Crash, Failure, SourceLine
 from autograder.rotla.play import batches
 from autograder.rotla.play.blame import at
-from autograder.rotla.play.games import DICE, ORDINARY, Games, Plan
+from autograder.rotla.play.games import DICE, ORDINARY, GamePlan, Games
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.record import Record
 from autograder.rotla.referee import events
 from autograder.rotla.referee.verdict import Moment
-from autograder.rotla.soundness import reading
+from autograder.rotla.validation import reading
 from autograder.text import decode
 
 GLOBAL_RANDOM = re.compile(r"(?<![\w.])random\.[a-z]\w+\(|from random import [a-z*]|= random$")
@@ -34,7 +34,7 @@ def test_one_seed_one_game(games: Games, verdicts: Verdicts) -> None:
     verdicts.witnessed(events.MOVE)
     problem = f"a game went differently after another had been played. {SHARED}"
     require(not games.share_state, problem)
-    plain = [Plan(case, ORDINARY, 15) for case in games.lab.cases("seeds", 4)]
+    plain = [GamePlan(case, ORDINARY, 15) for case in games.lab.cases("seeds", 4)]
 
     def play(**options: bool) -> list[Record]:
         return [record for _, record in games.play_each(plain, verdicts.figures, **options)]
@@ -75,7 +75,7 @@ def _expect_no_order_of_a_set(games: Games, verdicts: Verdicts) -> None:
     if not games.may_use_sets:
         return
     crowded = batches.melees(games.lab.cases)
-    crowded += [Plan(case, ORDINARY, 15) for case in games.lab.cases("hash-order", 20)]
+    crowded += [GamePlan(case, ORDINARY, 15) for case in games.lab.cases("hash-order", 20)]
     first = list(games.while_time_lasts(games.play_each(crowded, verdicts.figures), 2, 5))
     games.lab.remote.restart(hash_seed=1)
     try:

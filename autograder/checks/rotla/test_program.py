@@ -5,25 +5,21 @@ from dataclasses import replace
 from autograder.checks import check, fails, require
 from autograder.checks.rotla.test_engine import test_one_seed_one_game as one_seed_one_game
 from autograder.faults import Case, Crash, Failure
-from autograder.rotla.boards import judge_printed_board
+from autograder.rotla.boards import excerpt, judge_printed_board
 from autograder.rotla.captures import judge_multiple, judge_single, parse
 from autograder.rotla.names import ENDINGS, is_ending
 from autograder.rotla.play.batches import STALEMATE
 from autograder.rotla.play.blame import at
-from autograder.rotla.play.games import ORDINARY, Games, Plan
+from autograder.rotla.play.games import ORDINARY, GamePlan, Games
 from autograder.rotla.play.runs import QUICK_WIN, RARE_ENDINGS, Run, Runs
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.record import Record
 from autograder.rotla.referee.game import referee
 from autograder.rotla.referee.position import positions
 from autograder.rotla.referee.verdict import Moment
-from autograder.rotla.soundness import reading
+from autograder.rotla.validation import reading
 
 PLAIN_GAMES = 4  # among the games of a multiple run; the rest are staged to be short
-
-
-def excerpt(text: str, lines: slice) -> str:
-    return "".join(f"\n    {line[:120]}" for line in text.strip().splitlines()[lines]) or " nothing"
 
 
 @check("R20.1", "output", task=8, share=3)
@@ -34,7 +30,7 @@ def test_renderer(games: Games, verdicts: Verdicts) -> None:
     for case in games.lab.cases("boards", 8):
         scenes = [ORDINARY, ORDINARY, ["melee", case.seed], *RARE_ENDINGS, ["runaway"]]
         scene = scenes[(case.index or 0) % len(scenes)]
-        game = Plan(case, scene, 25 if scene is ORDINARY else 12)
+        game = GamePlan(case, scene, 25 if scene is ORDINARY else 12)
         try:
             record = games.play(game, verdicts.figures, boards=True, as_handed_in=True)
         except Crash as crash:

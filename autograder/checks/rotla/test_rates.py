@@ -16,7 +16,7 @@ from autograder.rotla.play.games import Games
 from autograder.rotla.play.statistics import Statistics, mean, standard_error
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.referee import events
-from autograder.rotla.referee.verdict import Summary
+from autograder.rotla.referee.verdict import GameSummary
 from autograder.sandbox.remote import TOTAL_SECONDS
 
 SECONDS = 8  # a slow program plays fewer games, and leaves as much for the checks that follow
@@ -46,7 +46,7 @@ def test_statistics(games: Games, verdicts: Verdicts) -> None:
             raise
 
 
-def _play_unwatched(games: Games, statistics: Statistics, count: int) -> list[Summary]:
+def _play_unwatched(games: Games, statistics: Statistics, count: int) -> list[GameSummary]:
     closing, played = min(games.lab.remote.seconds + SECONDS, TOTAL_SECONDS - SECONDS), []
     unwatched = games.play_unwatched(count, statistics.turn_cap)
     while games.lab.remote.seconds < closing and (game := next(unwatched, None)):
@@ -54,7 +54,7 @@ def _play_unwatched(games: Games, statistics: Statistics, count: int) -> list[Su
     return played
 
 
-def _expect_as_the_rules_make_them(played: list[Summary], statistics: Statistics) -> None:
+def _expect_as_the_rules_make_them(played: list[GameSummary], statistics: Statistics) -> None:
     for what, values, histogram in (
         ("the mean number of turns", [game.turns for game in played], statistics.turns),
         ("the party's mean damage", [game.damage for game in played], statistics.damage),

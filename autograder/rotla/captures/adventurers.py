@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from autograder.rotla.captures.model import Finding
-from autograder.rotla.captures.position import Position, fault
+from autograder.rotla.captures.position import PrintedPosition, fault
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
 
@@ -15,7 +15,7 @@ def actions(name: str) -> int:
     return 2 if name == "Runner" else 1
 
 
-def possible_paths(name: str, before: Position, after: Position) -> list[Path]:
+def possible_paths(name: str, before: PrintedPosition, after: PrintedPosition) -> list[Path]:
     """Every way that an Adventurer can have gone. Any room will do if the boards don't tell."""
     if before.is_removed(name) and not after.rooms[name]:
         return []
@@ -34,7 +34,7 @@ def _walks(facility: Map, name: str, start: str, end: str | None) -> list[Path]:
     return [walk for walk in walks if end in (None, walk[-1])]
 
 
-def judge_totals(before: Position, after: Position, turns: int) -> Iterator[Finding]:
+def judge_totals(before: PrintedPosition, after: PrintedPosition, turns: int) -> Iterator[Finding]:
     """What holds however many turns lie between two boards."""
     for name in ADVENTURERS:
         line = after.board.line_of(name)
@@ -68,7 +68,9 @@ def judge_totals(before: Position, after: Position, turns: int) -> Iterator[Find
             )
 
 
-def judge_adventurers(before: Position, after: Position, first: bool) -> Iterator[Finding]:
+def judge_adventurers(
+    before: PrintedPosition, after: PrintedPosition, first: bool
+) -> Iterator[Finding]:
     """What one turn proves. Before the `first`, the Creatures may not have been shown."""
     for name in ADVENTURERS:
         start, end = before.room_of(name), after.room_of(name)
@@ -82,7 +84,7 @@ def judge_adventurers(before: Position, after: Position, first: bool) -> Iterato
             yield from _wounds(name, paths, before, after, first)
 
 
-def _wrong_move(name: str, start: str, end: str, after: Position) -> Finding:
+def _wrong_move(name: str, start: str, end: str, after: PrintedPosition) -> Finding:
     line, exits = after.line_in(end), after.map.exits[start]
     move = f"The {name} goes from {start} to {end} in one turn"
     if actions(name) == 2:
@@ -95,7 +97,9 @@ def _wrong_move(name: str, start: str, end: str, after: Position) -> Finding:
     return fault("R5", "wrong move", line, f"{move}. It must move to one of {', '.join(exits)}.")
 
 
-def _searches(name: str, paths: list[Path], before: Position, after: Position) -> Iterator[Finding]:
+def _searches(
+    name: str, paths: list[Path], before: PrintedPosition, after: PrintedPosition
+) -> Iterator[Finding]:
     found = _gain(before.board.treasure, after.board.treasure, name)
     if not 0 < found <= actions(name):
         return
@@ -117,7 +121,7 @@ def _searches(name: str, paths: list[Path], before: Position, after: Position) -
 
 
 def _wounds(
-    name: str, paths: list[Path], before: Position, after: Position, first: bool
+    name: str, paths: list[Path], before: PrintedPosition, after: PrintedPosition, first: bool
 ) -> Iterator[Finding]:
     hurt = _gain(before.board.damage, after.board.damage, name)
     if hurt <= 0 or not after.whole or not (first or before.whole):
@@ -140,7 +144,7 @@ def _wounds(
         )
 
 
-def _possible_starts(after: Position, lost: int) -> Counter[str]:
+def _possible_starts(after: PrintedPosition, lost: int) -> Counter[str]:
     """The most Creatures that can have started in each room. Blinkers start out of reach."""
     starts = Counter(dict.fromkeys(after.map.underground, lost))
     for room in after.rooms["Seeker"]:
@@ -150,7 +154,7 @@ def _possible_starts(after: Position, lost: int) -> Counter[str]:
     return starts
 
 
-def _most_lost(kind: str, before: Position, after: Position) -> int:
+def _most_lost(kind: str, before: PrintedPosition, after: PrintedPosition) -> int:
     had = before.count(kind)
     return max(
         (after.figures.creatures_of_each_kind if had is None else had) - len(after.rooms[kind]), 0

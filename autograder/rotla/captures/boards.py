@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from autograder.rotla.captures.cells import Row
-from autograder.rotla.captures.model import Board, Cell, Line
+from autograder.rotla.captures.cells import BoardRow
+from autograder.rotla.captures.model import Board, BoardCell, OutputLine
 from autograder.rotla.captures.status import Report
 from autograder.rotla.figures import SPOTS, Figures, Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
@@ -17,8 +17,8 @@ _A_LEVEL = len(SPOTS)
 class _Entry:
     """A row, and what lies between it and the next."""
 
-    line: Line
-    row: Row
+    line: OutputLine
+    row: BoardRow
     reports: _Reports = field(default_factory=list)
 
     @property
@@ -31,8 +31,10 @@ class _Draft:
     """The rows that may be one board."""
 
     facility: Map
-    cells: dict[str, Cell] = field(default_factory=dict)
-    doubtful: dict[str, Cell] = field(default_factory=dict)  # used for rooms that `cells` lacks
+    cells: dict[str, BoardCell] = field(default_factory=dict)
+    doubtful: dict[str, BoardCell] = field(
+        default_factory=dict
+    )  # used for rooms that `cells` lacks
     reports: _Reports = field(default_factory=list)
     reported: set[str] = field(default_factory=set)
 
@@ -51,13 +53,13 @@ class _Draft:
     def add_cells(self, entry: _Entry) -> None:
         for label, adventurers, creatures in entry.row.cells:
             if len(entry.row.cells) > 1 or label not in self.cells:
-                self.cells[label] = Cell(adventurers, creatures, entry.line.number)
+                self.cells[label] = BoardCell(adventurers, creatures, entry.line.number)
         self.reports, self.reported = [], set()  # what came between rows was no status report
 
     def add_stray(self, entry: _Entry) -> None:
         label, adventurers, creatures = entry.row.cells[0]
         if label in self.facility.level and not self.is_closed:
-            self.doubtful.setdefault(label, Cell(adventurers, creatures, entry.line.number))
+            self.doubtful.setdefault(label, BoardCell(adventurers, creatures, entry.line.number))
 
     def add_rest(self, entry: _Entry) -> None:
         self.reports += entry.reports
@@ -86,7 +88,7 @@ class BoardCollector:
         self._entries: list[_Entry] = []
         self._before_any_row: _Reports = []
 
-    def add_row(self, line: Line, row: Row) -> None:
+    def add_row(self, line: OutputLine, row: BoardRow) -> None:
         self._entries.append(_Entry(line, row))
 
     def add_status(self, number: int, reports: tuple[Report, ...]) -> None:

@@ -15,7 +15,7 @@ _ENTRANCE = label(0, CENTRE)
 _NOBODY = {"none", "empty", "null", "nobody"}
 
 
-class Row(NamedTuple):
+class BoardRow(NamedTuple):
     cells: tuple[tuple[str, str, str], ...] = ()  # label, Adventurers, Creatures
     garbled: bool = False  # it starts as a row does, but has a cell that can't be read
 
@@ -25,17 +25,17 @@ def as_room(written: str) -> str:
 
 
 @lru_cache(maxsize=2048)  # most rows are empty, and come again on every board
-def read_row(plain: str) -> Row:
+def read_row(plain: str) -> BoardRow:
     """The cells on a line. A sentence that mentions a room has none."""
     margin, *parts = LABEL.split(plain)
     if not parts or not _MARGIN.issuperset(WORD.findall(margin)):
-        return Row()
+        return BoardRow()
     cells = tuple(
         (room, *sides)
         for room, rest in zip(map(as_room, parts[::2]), parts[1::2], strict=True)
         if (sides := _sides(rest) or (_one_side(rest) if room == _ENTRANCE else None))
     )
-    return Row(cells, garbled=len(cells) < len(parts) // 2)
+    return BoardRow(cells, garbled=len(cells) < len(parts) // 2)
 
 
 @lru_cache(maxsize=512)

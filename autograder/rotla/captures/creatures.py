@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autograder.rotla.captures.adventurers import possible_paths
 from autograder.rotla.captures.model import Finding
-from autograder.rotla.captures.position import Position, fault
+from autograder.rotla.captures.position import PrintedPosition, fault
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.rotla.rules import OWN_RULE
@@ -45,7 +45,9 @@ class CreatureWatch:
     def __init__(self) -> None:
         self._orbiters: set[_Lineup] = set()
 
-    def judge(self, before: Position, after: Position, turns: int) -> Iterator[Finding]:
+    def judge(
+        self, before: PrintedPosition, after: PrintedPosition, turns: int
+    ) -> Iterator[Finding]:
         known, self._orbiters = self._orbiters, set()
         party = _party(before, after)
         for kind in CREATURES:
@@ -65,14 +67,14 @@ class CreatureWatch:
                     self._orbiters = outcomes
 
 
-def _party(before: Position, after: Position) -> _Party:
+def _party(before: PrintedPosition, after: PrintedPosition) -> _Party:
     paths = [path for name in ADVENTURERS for path in possible_paths(name, before, after)]
     held = frozenset(filter(None, map(after.room_of, ADVENTURERS)))
     maybe = held.union(path[-1] for path in paths)
     return _Party(held, maybe, maybe.union(*paths), wiped_out=not held)
 
 
-def _lasting_fault(kind: str, before: Position, after: Position) -> Finding | None:
+def _lasting_fault(kind: str, before: PrintedPosition, after: PrintedPosition) -> Finding | None:
     """A Creature that came back or changed level, however many turns have passed."""
     had, has = before.count(kind), after.count(kind)
     most = after.figures.creatures_of_each_kind
@@ -95,14 +97,16 @@ def _lasting_fault(kind: str, before: Position, after: Position) -> Finding | No
     return None
 
 
-def _blinkers(before: Position, after: Position, party: _Party) -> Iterator[Finding]:
+def _blinkers(before: PrintedPosition, after: PrintedPosition, party: _Party) -> Iterator[Finding]:
     had, has = before.rooms["Blinker"], after.rooms["Blinker"]
     gone = Counter(room for room in had if room in party.held) - Counter(has)
     if gone.total() > len(had) - len(has):
         yield _left_company("Blinker", next(iter(gone)), after)
 
 
-def _outcomes(kind: str, lineups: set[_Lineup], after: Position, party: _Party) -> set[_Lineup]:
+def _outcomes(
+    kind: str, lineups: set[_Lineup], after: PrintedPosition, party: _Party
+) -> set[_Lineup]:
     """Every lineup that a legal turn can lead to, and that stands where the board shows.
 
     Creatures are placed one at a time, and pairings that have come to the same are merged.
@@ -148,7 +152,9 @@ def _lineup(rooms: list[str]) -> set[_Lineup]:
     return {tuple(sorted(map(_Piece, rooms)))}
 
 
-def _diagnosis(kind: str, before: Position, after: Position, party: _Party) -> Finding:
+def _diagnosis(
+    kind: str, before: PrintedPosition, after: PrintedPosition, party: _Party
+) -> Finding:
     """Name the rule by finding which one, if dropped, would make the turn legal."""
     had, has = before.rooms[kind], after.rooms[kind]
     change = f"The {kind}s go from {', '.join(had)} to {', '.join(has) or 'none'}."
@@ -173,6 +179,6 @@ def _diagnosis(kind: str, before: Position, after: Position, party: _Party) -> F
     return fault(OWN_RULE[kind], f"{kind}s' moves", line, f"{change} {_HOW[kind]}")
 
 
-def _left_company(kind: str, room: str, after: Position) -> Finding:
+def _left_company(kind: str, room: str, after: PrintedPosition) -> Finding:
     message = f"One {kind} leaves {room} while an Adventurer is there. It must stay and fight."
     return fault("R14", f"{kind} leaves company", after.line_in(room), message)

@@ -3,7 +3,7 @@
 import re
 
 from autograder.rotla.captures.cells import LABEL, WORD
-from autograder.rotla.captures.model import Board, Line
+from autograder.rotla.captures.model import Board, OutputLine
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import (
     ADVENTURERS,
@@ -62,7 +62,9 @@ def sounds_final(plain: str, figures: Figures) -> bool:
     return bool(meant_ending(plain) and (_FINAL.search(plain) or goal & {*WORD.findall(plain)}))
 
 
-def find_closing(prose: list[Line], boards: list[Board], figures: Figures) -> Line | None:
+def find_closing(
+    prose: list[OutputLine], boards: list[Board], figures: Figures
+) -> OutputLine | None:
     """The line that closes a single game. It may come just before the last board."""
     last = boards[-1].line if boards else 0
     previous = boards[-2].line if len(boards) > 1 else last
@@ -74,7 +76,7 @@ def find_closing(prose: list[Line], boards: list[Board], figures: Figures) -> Li
     return next((line for line in after if sounds_final(line.plain, figures)), None)
 
 
-def find_early_closing(prose: list[Line], boards: list[Board]) -> Line | None:
+def find_early_closing(prose: list[OutputLine], boards: list[Board]) -> OutputLine | None:
     """The first `Game over` line that has a board before it and two or more after it."""
     if len(boards) < 3:
         return None
@@ -82,7 +84,7 @@ def find_early_closing(prose: list[Line], boards: list[Board]) -> Line | None:
     return next((x for x in within if _GAME_OVER.search(x.plain) and stated_ending(x.plain)), None)
 
 
-def _clarity(line: Line) -> tuple[bool, int]:
+def _clarity(line: OutputLine) -> tuple[bool, int]:
     return bool(_GAME_OVER.search(line.plain)), -len(WORD.findall(line.plain))
 
 

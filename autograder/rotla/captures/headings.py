@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from autograder.rotla.captures.cells import WORD
-from autograder.rotla.captures.model import Board, Line
+from autograder.rotla.captures.model import Board, OutputLine
 
 _WORDS = {"rotla", "raiders", "of", "the", "lost", "arctangent", "turn", "number", "no", "board"}
 _NUMBER = re.compile(r"\d{1,9}")
@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"\d{1,9}")
 _Headings = dict[int, tuple[int, int]]  # from a board's index to its heading's line and turn
 
 
-def number_boards(boards: list[Board], prose: list[Line]) -> None:
+def number_boards(boards: list[Board], prose: list[OutputLine]) -> None:
     """Set `turn` on each board that has a heading, and start the board there."""
     starts = [board.line for board in boards]
     styles: dict[str, _Headings] = defaultdict(dict)

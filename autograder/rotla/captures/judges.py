@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
-from autograder.rotla.captures.model import Board, Finding, Run, Transcript
-from autograder.rotla.captures.play import Game, judge_play
+from autograder.rotla.captures.model import Board, Finding, PrintedRun, Transcript
+from autograder.rotla.captures.play import PrintedGame, judge_play
 from autograder.rotla.names import ADVENTURERS, CREATURES, ENDINGS, TREASURE_FOUND
 
 MOST_OF_A_KIND = 5  # findings with one topic and one rule
@@ -28,7 +28,7 @@ def judge_single(transcript: Transcript) -> list[Finding]:
     """Judge every turn of one game. An "unreadable" finding comes alone, and fails every topic."""
     if not transcript.boards:
         return [_unreadable(transcript, "R20", "board", _CELL)]
-    game = Game(transcript)
+    game = PrintedGame(transcript)
     return _digest(
         chain(
             chain.from_iterable(map(_rooms, transcript.boards)),
@@ -105,7 +105,7 @@ def _rooms(board: Board) -> Iterator[Finding]:
         yield Finding("R1", board.cells[extra[0]].line, message, "boards", slip)
 
 
-def _turns(game: Game, transcript: Transcript) -> Iterator[Finding]:
+def _turns(game: PrintedGame, transcript: Transcript) -> Iterator[Finding]:
     advice = "Show the board after every turn."
     for before, after, turns, first in game.steps:
         earlier, later, line = before.board.turn, after.board.turn, after.board.line
@@ -217,7 +217,7 @@ def _summary(transcript: Transcript) -> Iterator[Finding]:
         yield Finding("R21", end, message, "summary", "wrong total")
 
 
-def _miscounts(summary: dict[str, int], runs: list[Run]) -> Iterator[tuple[str, int]]:
+def _miscounts(summary: dict[str, int], runs: list[PrintedRun]) -> Iterator[tuple[str, int]]:
     """Each count that the runs contradict. A run whose ending is unclear may have had any."""
     tally = Counter(run.meaning for run in runs)
     for ending, count in summary.items():

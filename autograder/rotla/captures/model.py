@@ -7,7 +7,7 @@ from autograder.rotla.figures import Figures
 from autograder.text import printable
 
 
-class Line(NamedTuple):
+class OutputLine(NamedTuple):
     number: int
     text: str  # as the student wrote it
     plain: str  # in lower-case ASCII, with every dash a hyphen
@@ -17,7 +17,7 @@ class Line(NamedTuple):
         return f'"{printable(self.text, 100)}"'
 
 
-class Cell(NamedTuple):
+class BoardCell(NamedTuple):
     """One room's occupants, as sorted upper-case initials."""
 
     adventurers: str
@@ -32,28 +32,28 @@ class Board:
     figures: Figures
     line: int
     turn: int | None = None
-    cells: dict[str, Cell] = field(default_factory=dict)
+    cells: dict[str, BoardCell] = field(default_factory=dict)
     treasure: dict[str, int] = field(default_factory=dict)
     damage: dict[str, int] = field(default_factory=dict)
     remaining: dict[str, int] = field(default_factory=dict)
     health: dict[str, int] = field(default_factory=dict)
     status_lines: dict[str, int] = field(default_factory=dict)
-    garbled: Line | None = None  # a line with a missing room's cell, which can't be read
-    garbled_status: Line | None = None  # likewise, of the status report
+    garbled: OutputLine | None = None  # a line with a missing room's cell, which can't be read
+    garbled_status: OutputLine | None = None  # likewise, of the status report
 
     def line_of(self, name: str) -> int:
         """The line that reports on an Adventurer or a kind of Creature, or else the board's."""
         return self.status_lines.get(name, self.line)
 
 
-class Run(NamedTuple):
+class PrintedRun(NamedTuple):
     """One game of a multiple run."""
 
     line: int
     number: int | None
     ending: str | None  # only if it is in R19's words
     meaning: str | None = None  # the ending that other words seem to name
-    source: Line | None = None  # the line that gives the ending, in whatever words
+    source: OutputLine | None = None  # the line that gives the ending, in whatever words
 
 
 @dataclass
@@ -61,12 +61,12 @@ class Transcript:
     figures: Figures  # by which it was read, and is judged
     boards: list[Board] = field(default_factory=list)
     ending: str | None = None
-    runs: list[Run] = field(default_factory=list)
+    runs: list[PrintedRun] = field(default_factory=list)
     summary: dict[str, int] = field(default_factory=dict)
     summary_lines: dict[str, int] = field(default_factory=dict)
-    closing: Line | None = None  # the line that closes a single game, in whatever words
-    early_closing: Line | None = None  # a "Game over" that more turns follow
-    first_unread: Line | None = None  # the line to show if nothing could be read
+    closing: OutputLine | None = None  # the line that closes a single game, in whatever words
+    early_closing: OutputLine | None = None  # a "Game over" that more turns follow
+    first_unread: OutputLine | None = None  # the line to show if nothing could be read
     last_line: int = 1
 
 

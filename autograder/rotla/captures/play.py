@@ -6,19 +6,19 @@ from typing import NamedTuple
 from autograder.rotla.captures.adventurers import actions, judge_adventurers, judge_totals
 from autograder.rotla.captures.creatures import CreatureWatch
 from autograder.rotla.captures.model import Board, Finding, Transcript
-from autograder.rotla.captures.position import Position, fault, judge_position
+from autograder.rotla.captures.position import PrintedPosition, fault, judge_position
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ADVENTURERS, CREATURES
 
 
-class Step(NamedTuple):
-    before: Position
-    after: Position
+class BoardPair(NamedTuple):
+    before: PrintedPosition
+    after: PrintedPosition
     turns: int  # more than 1 if the headings show that boards are missing
     first: bool
 
 
-class Standing(NamedTuple):
+class KnownTotals(NamedTuple):
     """What is known of the totals that end a game."""
 
     figures: Figures
@@ -27,13 +27,13 @@ class Standing(NamedTuple):
     adventurers: int | None = None
     creatures: int | None = None
 
-    def after(self, step: Step) -> "Standing":
+    def after(self, step: BoardPair) -> "KnownTotals":
         board = step.after.board
         most = {name: n + actions(name) * step.turns for name, n in self.most_treasure.items()}
         counts = [board.remaining.get(kind, step.after.count(kind)) for kind in CREATURES]
         creatures = None if None in counts else sum(filter(None, counts))
         least = self.least_treasure | board.treasure
-        return Standing(
+        return KnownTotals(
             self.figures, least, most | board.treasure, _survivors(step.after), creatures
         )
 
@@ -55,7 +55,7 @@ class Standing(NamedTuple):
         return ", ".join(facts)
 
 
-def _survivors(position: Position) -> int | None:
+def _survivors(position: PrintedPosition) -> int | None:
     damage = position.board.damage
     if len(damage) == len(ADVENTURERS):
         return sum(points < position.figures.fatal_damage for points in damage.values())
@@ -63,26 +63,28 @@ def _survivors(position: Position) -> int | None:
     return shown if position.whole else None
 
 
-class Game:
+class PrintedGame:
     """The steps of a single game, and how it stands after each."""
 
     def __init__(self, transcript: Transcript) -> None:
-        positions = [Position.of(board) for board in transcript.boards]
+        positions = [PrintedPosition.of(board) for board in transcript.boards]
         self.opening = positions.pop(0) if positions[0].is_opening else None
-        self.steps: list[Step] = []
+        self.steps: list[BoardPair] = []
         nothing = dict.fromkeys(ADVENTURERS, 0)
-        self.standings = [Standing(transcript.figures, nothing, nothing)]
+        self.standings = [KnownTotals(transcript.figures, nothing, nothing)]
         before = _start(self.opening, transcript.figures)
         for after in positions:
             if not self._is_reprint(before.board, after.board):
-                self._add(Step(before, after, _turns(before.board, after.board), not self.steps))
+                self._add(
+                    BoardPair(before, after, _turns(before.board, after.board), not self.steps)
+                )
                 before = after
 
     @property
     def stops_early(self) -> bool:
         return self.standings[-1].possible_endings() == {None} or not self.steps
 
-    def _add(self, step: Step) -> None:
+    def _add(self, step: BoardPair) -> None:
         self.steps.append(step)
         self.standings.append(self.standings[-1].after(step))
 
@@ -99,15 +101,15 @@ def _contents(board: Board) -> tuple[object, ...]:
     return cells, board.treasure, board.damage, board.remaining
 
 
-def _start(opening: Position | None, figures: Figures) -> Position:
+def _start(opening: PrintedPosition | None, figures: Figures) -> PrintedPosition:
     """R2's start, with the Creatures where the opening board shows them, if there is one."""
     nothing = dict.fromkeys(ADVENTURERS, 0)
     remaining = dict.fromkeys(CREATURES, figures.creatures_of_each_kind)
     turn = (opening.board.turn if opening else None) or 0
     board = Board(figures, 1, turn, treasure=nothing, damage=nothing, remaining=remaining)
-    shown = opening or Position.of(board)
+    shown = opening or PrintedPosition.of(board)
     party = {name: [figures.map.entrance] for name in ADVENTURERS}
-    return Position(board, shown.rooms | party, shown.whole)
+    return PrintedPosition(board, shown.rooms | party, shown.whole)
 
 
 def _turns(before: Board, after: Board) -> int:
@@ -116,7 +118,7 @@ def _turns(before: Board, after: Board) -> int:
     return max(after.turn - before.turn, 1)
 
 
-def judge_play(game: Game, transcript: Transcript) -> Iterator[Finding]:
+def judge_play(game: PrintedGame, transcript: Transcript) -> Iterator[Finding]:
     """All that the boards prove against the rules."""
     if game.opening:
         yield from judge_position(game.opening, opening=True)
@@ -139,13 +141,13 @@ def judge_play(game: Game, transcript: Transcript) -> Iterator[Finding]:
     yield from _judge_ending(game, transcript)
 
 
-def _is_new_game(step: Step) -> bool:
+def _is_new_game(step: BoardPair) -> bool:
     return all(step.after.rooms[name] for name in ADVENTURERS) and (
         step.after.is_opening or step.after.board.turn in (0, 1)
     )
 
 
-def _judge_step(step: Step, watch: CreatureWatch) -> Iterator[Finding]:
+def _judge_step(step: BoardPair, watch: CreatureWatch) -> Iterator[Finding]:
     before, after, turns, first = step
     yield from judge_position(after, opening=False)
     yield from judge_totals(before, after, turns)
@@ -158,7 +160,7 @@ def _judge_step(step: Step, watch: CreatureWatch) -> Iterator[Finding]:
         yield fault("R3", "instant win", after.board.line, message)
 
 
-def _judge_ending(game: Game, transcript: Transcript) -> Iterator[Finding]:
+def _judge_ending(game: PrintedGame, transcript: Transcript) -> Iterator[Finding]:
     closing, standing = transcript.closing, game.standings[-1]
     if closing is None or not game.steps:
         return

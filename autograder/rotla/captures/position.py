@@ -13,13 +13,13 @@ _CREATURE = {name[0]: name for name in CREATURES}
 
 
 @dataclass
-class Position:
+class PrintedPosition:
     board: Board
     rooms: dict[str, list[str]]  # by piece's name, a room for each time that the board shows it
     whole: bool  # no piece can be hiding in a missing room
 
     @classmethod
-    def of(cls, board: Board) -> "Position":
+    def of(cls, board: Board) -> "PrintedPosition":
         rooms: dict[str, list[str]] = {name: [] for name in (*ADVENTURERS, *CREATURES)}
         for label, (adventurers, creatures, _) in board.cells.items():
             if (adventurers or creatures) and label in board.figures.map.level:
@@ -70,7 +70,7 @@ def fault(rule: str, slip: str, line: int, message: str) -> Finding:
     return Finding(rule, line, message, "play", slip)
 
 
-def judge_position(position: Position, opening: bool) -> Iterator[Finding]:
+def judge_position(position: PrintedPosition, opening: bool) -> Iterator[Finding]:
     """What one board proves on its own."""
     for name in ADVENTURERS:
         yield from _adventurer(position, name, opening)
@@ -78,7 +78,7 @@ def judge_position(position: Position, opening: bool) -> Iterator[Finding]:
         yield from _creatures(position, kind, opening)
 
 
-def _adventurer(position: Position, name: str, opening: bool) -> Iterator[Finding]:
+def _adventurer(position: PrintedPosition, name: str, opening: bool) -> Iterator[Finding]:
     board, rooms = position.board, position.rooms[name]
     damage, line = board.damage.get(name), board.line_of(name)
     if len(rooms) > 1:
@@ -127,7 +127,7 @@ def _adventurer(position: Position, name: str, opening: bool) -> Iterator[Findin
         )
 
 
-def _creatures(position: Position, kind: str, opening: bool) -> Iterator[Finding]:
+def _creatures(position: PrintedPosition, kind: str, opening: bool) -> Iterator[Finding]:
     board, rooms = position.board, position.rooms[kind]
     reported, line = board.remaining.get(kind), board.line_of(kind)
     if (

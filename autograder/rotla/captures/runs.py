@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from autograder.rotla.captures.endings import PHRASE, meant_ending, sounds_final, stated_ending
-from autograder.rotla.captures.model import Line, Run
-from autograder.rotla.captures.summary import TITLE, Count, counts_on, read_summary
+from autograder.rotla.captures.model import OutputLine, PrintedRun
+from autograder.rotla.captures.summary import TITLE, EndingCount, counts_on, read_summary
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ENDINGS
 
@@ -29,7 +29,9 @@ class _Start(NamedTuple):
     rest: str
 
 
-def read_runs(prose: list[Line], figures: Figures) -> tuple[list[Run], dict[str, Count]]:
+def read_runs(
+    prose: list[OutputLine], figures: Figures
+) -> tuple[list[PrintedRun], dict[str, EndingCount]]:
     """The runs and the summary. Numbered runs are preferred, if they account for the endings."""
     starts = _starts(prose, figures)
     others = [line for line in prose if line.number not in starts]
@@ -40,7 +42,7 @@ def read_runs(prose: list[Line], figures: Figures) -> tuple[list[Run], dict[str,
     return runs, read_summary(others, runs, figures)
 
 
-def _starts(prose: list[Line], figures: Figures) -> dict[int, _Start]:
+def _starts(prose: list[OutputLine], figures: Figures) -> dict[int, _Start]:
     """The lines that may number a game, by line number."""
     starts: dict[int, _Start] = {}
     uncounted: set[str] = set()  # under a summary's title, "29 all treasure found" is no run
@@ -69,11 +71,13 @@ def _may_be_a_count(match: re.Match[str], first: bool) -> bool:
     return not match[1] and not (first and int(match[2]) <= 1 and match[3] in (".", ")", ":"))
 
 
-def _numbered(prose: list[Line], starts: dict[int, _Start], figures: Figures) -> list[Run]:
+def _numbered(
+    prose: list[OutputLine], starts: dict[int, _Start], figures: Figures
+) -> list[PrintedRun]:
     """Clear runs first. A vaguer line counts only if it fills a place that they leave open."""
     readings = (_best_reading(*section, figures) for section in _sections(prose, starts, figures))
     candidates = sorted(readings, key=lambda pair: pair[0])
-    runs: list[Run] = []
+    runs: list[PrintedRun] = []
     for _, group in groupby(candidates, key=lambda pair: pair[0]):
         if len(runs) < figures.runs:
             taken = {run.number for run in runs}
@@ -84,7 +88,7 @@ def _numbered(prose: list[Line], starts: dict[int, _Start], figures: Figures) ->
     return _merged(runs, [list(group) for _, group in groupby(runs, key=lambda run: run.number)])
 
 
-def _merged(runs: list[Run], groups: list[list[Run]]) -> list[Run]:
+def _merged(runs: list[PrintedRun], groups: list[list[PrintedRun]]) -> list[PrintedRun]:
     """One run for each group, if the file gives its runs a few lines each that agree."""
     agree = all(len({run.meaning for run in group} - {None}) <= 1 for group in groups)
     if not agree or sum(1 < len(group) <= 3 for group in groups) <= len(groups) / 2:
@@ -93,11 +97,11 @@ def _merged(runs: list[Run], groups: list[list[Run]]) -> list[Run]:
 
 
 def _sections(
-    prose: list[Line], starts: dict[int, _Start], figures: Figures
-) -> list[tuple[_Start, list[Line]]]:
+    prose: list[OutputLine], starts: dict[int, _Start], figures: Figures
+) -> list[tuple[_Start, list[OutputLine]]]:
     """Each start in the file's own style, or with an ending beside it, and the lines under it."""
     style = _usual_style(prose, starts, figures)
-    sections: list[tuple[_Start, list[Line]]] = []
+    sections: list[tuple[_Start, list[OutputLine]]] = []
     for line in prose:
         start = starts.get(line.number)
         if start and (start.style == style or stated_ending(line.plain)):
@@ -108,7 +112,7 @@ def _sections(
 
 
 def _usual_style(
-    prose: list[Line], starts: dict[int, _Start], figures: Figures
+    prose: list[OutputLine], starts: dict[int, _Start], figures: Figures
 ) -> tuple[str, str] | None:
     """The style whose starts most often have an ending beside or just under them."""
     merit: Counter[tuple[str, str]] = Counter()
@@ -125,31 +129,33 @@ def _usual_style(
     return max(merit, key=merit.__getitem__, default=None)
 
 
-def _best_reading(start: _Start, lines: list[Line], figures: Figures) -> tuple[int, Run]:
+def _best_reading(
+    start: _Start, lines: list[OutputLine], figures: Figures
+) -> tuple[int, PrintedRun]:
     head, *below = lines
     for line in (head, *below):
         if ending := stated_ending(line.plain):
             clarity = _STATED_HERE if line is head else _STATED_BELOW
-            return clarity, Run(head.number, start.number, ending, ending, line)
+            return clarity, PrintedRun(head.number, start.number, ending, ending, line)
     if meaning := meant_ending(start.rest):
-        return _MEANT, Run(head.number, start.number, None, meaning, head)
+        return _MEANT, PrintedRun(head.number, start.number, None, meaning, head)
     if final := next((line for line in below if sounds_final(line.plain, figures)), None):
-        return _MEANT, Run(head.number, start.number, None, meant_ending(final.plain), final)
+        return _MEANT, PrintedRun(head.number, start.number, None, meant_ending(final.plain), final)
     if _WORDS.search(start.rest):
-        return _OTHER_WORDS, Run(head.number, start.number, None, None, head)
-    return _NOTHING, Run(head.number, start.number, None)
+        return _OTHER_WORDS, PrintedRun(head.number, start.number, None, None, head)
+    return _NOTHING, PrintedRun(head.number, start.number, None)
 
 
-def _unnumbered(lines: list[Line], figures: Figures) -> list[Run]:
+def _unnumbered(lines: list[OutputLine], figures: Figures) -> list[PrintedRun]:
     stated, free = [], []
     for line in lines:
         ending = stated_ending(line.plain)
         if ending and not counts_on(line.plain, figures):
-            stated.append(Run(line.number, None, ending, ending, line))
+            stated.append(PrintedRun(line.number, None, ending, ending, line))
         elif sounds_final(line.plain, figures) and not (
             PHRASE.search(line.plain) or counts_on(line.plain, figures)
         ):
-            free.append(Run(line.number, None, None, meant_ending(line.plain), line))
+            free.append(PrintedRun(line.number, None, None, meant_ending(line.plain), line))
     # A bare "Game over" above each stated ending is no run of its own.
     if len(stated) + len(free) > figures.runs and len(stated) > figures.runs / 2:
         free = []

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from autograder.rotla.captures.endings import PHRASE, meant_ending, phrase_ending
-from autograder.rotla.captures.model import Line, Run
+from autograder.rotla.captures.model import OutputLine, PrintedRun
 from autograder.rotla.figures import Figures
 
 TITLE = re.compile(r"summary|totals\b|tally|statistics")
@@ -16,7 +16,7 @@ _NOT_A_COUNT = re.compile(
 _NUMBER = re.compile(r"(?<!\d)\d{1,9}(?!\d)")
 
 
-class Count(NamedTuple):
+class EndingCount(NamedTuple):
     line: int
     games: int
 
@@ -37,10 +37,12 @@ def counts_on(plain: str, figures: Figures) -> dict[str, int]:
     )
 
 
-def read_summary(lines: list[Line], runs: list[Run], figures: Figures) -> dict[str, Count]:
+def read_summary(
+    lines: list[OutputLine], runs: list[PrintedRun], figures: Figures
+) -> dict[str, EndingCount]:
     """For each ending the last count, preferring R19's words and then a place under a title."""
     first, last = (runs[0].line, runs[-1].line) if runs else (0, 0)
-    best: dict[str, tuple[tuple[bool, bool], Count]] = {}
+    best: dict[str, tuple[tuple[bool, bool], EndingCount]] = {}
     titled: set[str] | None = None  # the endings counted since the last title
     for line in lines:
         if TITLE.search(line.plain):
@@ -51,5 +53,5 @@ def read_summary(lines: list[Line], runs: list[Run], figures: Figures) -> dict[s
                 titled.add(ending)
             among_runs = first < line.number < last  # where "treasure: 7" is a debug print
             if (merit[0] or not among_runs) and (ending not in best or merit >= best[ending][0]):
-                best[ending] = merit, Count(line.number, games)
+                best[ending] = merit, EndingCount(line.number, games)
     return {ending: count for ending, (_, count) in best.items()}

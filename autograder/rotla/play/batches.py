@@ -8,7 +8,7 @@ from autograder.faults import Case
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ADVENTURERS
 from autograder.rotla.play import samples
-from autograder.rotla.play.games import ORDINARY, Plan, Scene, plans
+from autograder.rotla.play.games import ORDINARY, GamePlan, Scene, plans
 from autograder.rotla.play.statistics import Statistics, mean
 from autograder.rotla.referee.verdict import Tally
 
@@ -22,37 +22,37 @@ STALEMATE: Scene = ["stalemate", LONG_GAME]
 STAGED_TURNS = 80
 
 
-def ordinary(cases: Cases, statistics: Statistics) -> list[Plan]:
+def ordinary(cases: Cases, statistics: Statistics) -> list[GamePlan]:
     count = min(max(round(ORDINARY_TURNS / mean(statistics.turns)), 120), 800)
     return plans(cases, "games", [ORDINARY] * count, statistics.turn_cap)
 
 
-def melees(cases: Cases) -> list[Plan]:
+def melees(cases: Cases) -> list[GamePlan]:
     return [
-        Plan(case, ["melee", derive_seed(case.seed)], MELEE_TURNS)
+        GamePlan(case, ["melee", derive_seed(case.seed)], MELEE_TURNS)
         for case in cases("melees", MELEES)
     ]
 
 
-def endings(cases: Cases, figures: Figures) -> list[Plan]:
+def endings(cases: Cases, figures: Figures) -> list[GamePlan]:
     almost = figures.treasure_to_win - 1
     scenes = [[name, n] for name in ("last_stand", "hunt") for n in (0, 0, almost, almost, almost)]
     stalemates = plans(cases, "stalemates", [STALEMATE], LONG_GAME + 10)
     return plans(cases, "endings", scenes, STAGED_TURNS) + stalemates
 
 
-def tours(cases: Cases, figures: Figures, moves: samples.Moves) -> Iterator[list[Plan]]:
+def tours(cases: Cases, figures: Figures, moves: samples.Moves) -> Iterator[list[GamePlan]]:
     """Tours of the rooms that `moves`, which grows meanwhile, leaves in doubt.
 
     A case's index has a bit for each of its rooms, so that it can be replayed alone.
     """
     rooms = figures.map.underground
 
-    def tour(case: Case) -> Plan:
+    def tour(case: Case) -> GamePlan:
         chosen = [room for bit, room in enumerate(rooms) if (case.index or 0) >> bit & 1]
         starts = chosen * min(TOUR_MOVES // max(len(chosen), 1), samples.LEAST_MOVES * 2)
         random.Random(derive_seed(case.seed)).shuffle(starts)
-        return Plan(case, ["tour", starts], TOUR_MOVES // len(ADVENTURERS))
+        return GamePlan(case, ["tour", starts], TOUR_MOVES // len(ADVENTURERS))
 
     if cases.one_only:
         yield [tour(case) for case in cases("tours", 1)]
@@ -66,7 +66,7 @@ def tours(cases: Cases, figures: Figures, moves: samples.Moves) -> Iterator[list
         yield [tour(Case("tours", sum(1 << rooms.index(room) for room in doubtful), seed))]
 
 
-def ambushes(cases: Cases, figures: Figures, tallies: list[Tally]) -> Iterator[list[Plan]]:
+def ambushes(cases: Cases, figures: Figures, tallies: list[Tally]) -> Iterator[list[GamePlan]]:
     """Rounds of ambushes, until `tallies`, which grows meanwhile, settles the Sneaker's chance."""
     if cases.one_only:
         yield [_ambush(case) for case in cases("ambushes", 1)]
@@ -78,5 +78,5 @@ def ambushes(cases: Cases, figures: Figures, tallies: list[Tally]) -> Iterator[l
         played = numbers.stop
 
 
-def _ambush(case: Case) -> Plan:
-    return Plan(case, ["ambush", bool((case.index or 0) % 2)], 1)
+def _ambush(case: Case) -> GamePlan:
+    return GamePlan(case, ["ambush", bool((case.index or 0) % 2)], 1)

@@ -10,8 +10,8 @@ from autograder.lab import Lab
 from autograder.rotla.figures import RANGES, SPOTS, Figures
 from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.rotla.record import Record, read_record
-from autograder.rotla.referee.verdict import Summary
-from autograder.rotla.soundness import OUTLINE, reading
+from autograder.rotla.referee.verdict import GameSummary
+from autograder.rotla.validation import OUTLINE, reading
 from autograder.sandbox.explain import garbled
 from autograder.sandbox.remote import TOTAL_SECONDS
 from autograder.sandbox.shapes import Either
@@ -34,7 +34,7 @@ CHUNK = 50
 DEEPEST = 9  # a label has one digit for its level
 
 
-class Plan(NamedTuple):
+class GamePlan(NamedTuple):
     """One game to be played."""
 
     case: Case
@@ -42,10 +42,10 @@ class Plan(NamedTuple):
     turns: int
 
 
-def plans(cases: Cases, batch: str, scenes: list[Scene], turns: int) -> list[Plan]:
+def plans(cases: Cases, batch: str, scenes: list[Scene], turns: int) -> list[GamePlan]:
     """A game for each scene, or in a replay just the one that is named."""
     return [
-        Plan(case, scenes[(case.index or 0) % len(scenes)], turns)
+        GamePlan(case, scenes[(case.index or 0) % len(scenes)], turns)
         for case in cases(batch, len(scenes))
     ]
 
@@ -123,9 +123,9 @@ class Games:
             yield from records
 
     def play_each(
-        self, games: Sequence[Plan], figures: Figures, **options: bool
+        self, games: Sequence[GamePlan], figures: Figures, **options: bool
     ) -> Iterator[tuple[Case, Record]]:
-        """Each game's record. Read one only inside `soundness.reading`."""
+        """Each game's record. Read one only inside `validation.reading`."""
         cases = [game.case for game in games]
         wires = self.ask_each(
             "play",
@@ -138,7 +138,7 @@ class Games:
                 record = read_record(wire)
             yield case, record
 
-    def play(self, game: Plan, figures: Figures, **options: bool) -> Record:
+    def play(self, game: GamePlan, figures: Figures, **options: bool) -> Record:
         return next(self.play_each([game], figures, **options))[1]
 
     @cached_property
@@ -168,7 +168,7 @@ class Games:
             return crash
         return None
 
-    def play_unwatched(self, count: int, turns: int) -> Iterator[Summary]:
+    def play_unwatched(self, count: int, turns: int) -> Iterator[GameSummary]:
         cases, shape = (
             self.lab.cases("setups", count),
             (Either(str, None), int, int, Either(None, SETUP)),
@@ -179,7 +179,7 @@ class Games:
         for case, (*summary, start) in zip(cases, played, strict=False):
             if start:
                 self._starts[case] = start
-            yield Summary(*summary)
+            yield GameSummary(*summary)
 
     def while_time_lasts(
         self, items: Iterator[Item], seconds: float | None, least: int, flag: bool = False

@@ -14,11 +14,11 @@ from autograder.lab import Lab
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.rotla.play.blame import failure_of
-from autograder.rotla.play.games import Games, Plan, plans
+from autograder.rotla.play.games import GamePlan, Games, plans
 from autograder.rotla.record import Record, Step
 from autograder.rotla.referee.game import referee
 from autograder.rotla.referee.position import Position, positions
-from autograder.rotla.soundness import reading
+from autograder.rotla.validation import reading
 
 ROLLS = range(2, 13)
 DUEL_ROLL = 10  # the Creature's: high, so that even a doubled bonus can be seen to tie with it
@@ -51,7 +51,7 @@ class Measurement(NamedTuple):
     crash: Crash | None  # what cut the measuring short
 
 
-def duels(cases: Cases) -> list[Plan]:
+def duels(cases: Cases) -> list[GamePlan]:
     kinds = ("Runner", "Brawler", "Thief")
     scenes = [["duel", kind, roll, DUEL_ROLL] for kind in kinds for roll in ROLLS]
     # Totals at both ends of the range, and past its top.
@@ -61,12 +61,12 @@ def duels(cases: Cases) -> list[Plan]:
     return plans(cases, "duels", scenes, 1)
 
 
-def gauntlets(cases: Cases) -> list[Plan]:
+def gauntlets(cases: Cases) -> list[GamePlan]:
     scenes = [["gauntlet", kind, attacking] for kind in ADVENTURERS for attacking in (True, False)]
     return plans(cases, "gauntlets", scenes, LIMIT_TURNS)
 
 
-def hoards(cases: Cases) -> list[Plan]:
+def hoards(cases: Cases) -> list[GamePlan]:
     return plans(cases, "hoards", [["hoard", 1], ["runaway"]], LIMIT_TURNS)
 
 
@@ -76,7 +76,7 @@ def measure(games: Games) -> Measurement:
     measured: dict[str, int] = {}
     played: list[tuple[Case, Record]] = []
 
-    def play(batch: list[Plan]) -> list[Record]:
+    def play(batch: list[GamePlan]) -> list[Record]:
         new = list(games.play_each(batch, replace(figures, **measured)))
         played.extend(new)
         return [record for _, record in new]

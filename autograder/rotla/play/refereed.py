@@ -7,12 +7,12 @@ from functools import cached_property
 from autograder.faults import Case, Crash
 from autograder.rotla.play import batches, own_figures, samples
 from autograder.rotla.play.blame import Blame
-from autograder.rotla.play.games import Games, Plan
+from autograder.rotla.play.games import GamePlan, Games
 from autograder.rotla.play.statistics import Statistics, statistics_for
 from autograder.rotla.record import Record
 from autograder.rotla.referee.game import referee
 from autograder.rotla.referee.verdict import Tally
-from autograder.rotla.soundness import reading
+from autograder.rotla.validation import reading
 
 GENERAL_BATCHES = ("games", "duels", "melees")  # these can show a breach of any rule of play
 BATCHES = (*GENERAL_BATCHES, "tours", "ambushes", "endings")
@@ -79,7 +79,7 @@ class RefereedGames:
         seconds, least = TIME_LIMITS.get(batch, (None, 0))
         return games.while_time_lasts(played, seconds, least, flag=batch == "games")
 
-    def _rounds(self, batch: str) -> Iterable[list[Plan]]:
+    def _rounds(self, batch: str) -> Iterable[list[GamePlan]]:
         cases, figures = self._games.lab.cases, self.measurement.figures
         match batch:
             case "games":

@@ -14,7 +14,7 @@ from autograder.rotla.play.statistics import mean
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.record import Played, Record, read_record
 from autograder.rotla.referee.position import positions
-from autograder.rotla.soundness import OUTLINE, reading
+from autograder.rotla.validation import OUTLINE, reading
 from autograder.sandbox.probe import StopKind
 from autograder.sandbox.shapes import Either
 

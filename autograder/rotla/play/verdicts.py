@@ -16,7 +16,7 @@ from autograder.rotla.referee.game import referee
 from autograder.rotla.referee.story import narrate
 from autograder.rotla.referee.verdict import Breach, Moment, Tally
 from autograder.rotla.rules import RULES
-from autograder.rotla.soundness import reading
+from autograder.rotla.validation import reading
 
 
 class Verdicts:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.sandbox.probe.crashes import InterfaceError
-from autograder.sandbox.probe.student import Student
+from autograder.sandbox.probe.student import StudentCode
 
 KINDS = (*ADVENTURERS, *CREATURES)
 HASH_ORDER = hash("order")  # follows PYTHONHASHSEED, so that the grader can vary it
@@ -25,7 +25,7 @@ class Watcher(Protocol):
 class Hooks:
     """The hooks for one import of the student's package."""
 
-    def __init__(self, student: Student) -> None:
+    def __init__(self, student: StudentCode) -> None:
         self.student = student
         self.engine_class = student.find("rotla", "GameEngine")
         self.watcher: Watcher | None = None
@@ -169,7 +169,7 @@ def kind_of(kind: type) -> str:
     return kind.__name__
 
 
-def hooks_for(student: Student, fresh: bool = False) -> Hooks:
+def hooks_for(student: StudentCode, fresh: bool = False) -> Hooks:
     if fresh:
         student.forget("rotla")
     if "hooks" not in student.memory:

@@ -17,7 +17,7 @@ from autograder.rotla.probe.stage import Stage
 from autograder.rotla.probe.survey import survey
 from autograder.rotla.record import Record, Turn
 from autograder.sandbox.probe.crashes import InterfaceError
-from autograder.sandbox.probe.student import Student
+from autograder.sandbox.probe.student import StudentCode
 
 MOMENT = 0.15  # seconds
 
@@ -30,7 +30,7 @@ def _watch_global_random(seed: int) -> Callable[[], bool]:
     return lambda: random.random() != untouched
 
 
-def roll(student: Student, seed: int, count: int) -> dict[str, Any]:
+def roll(student: StudentCode, seed: int, count: int) -> dict[str, Any]:
     """The student's own dice, twice from the same seed."""
     if "hooks" in student.memory:  # which has replaced them
         student.forget("rotla")
@@ -42,7 +42,7 @@ def roll(student: Student, seed: int, count: int) -> dict[str, Any]:
     return {"rolls": [repr(value)[:40] for value in runs[0]], "repeats": runs[0][:50] == runs[1]}
 
 
-def set_up(student: Student, seed: int, fresh: bool, detail: bool = False) -> dict[str, Any]:
+def set_up(student: StudentCode, seed: int, fresh: bool, detail: bool = False) -> dict[str, Any]:
     """A game before its first turn."""
     hooks = hooks_for(student, fresh)
     hooks.reseed(seed)
@@ -68,7 +68,7 @@ def _describe_start(engine: Any) -> dict[str, Any]:
     }
 
 
-def _lineage(student: Student, kind: type) -> dict[str, Any]:
+def _lineage(student: StudentCode, kind: type) -> dict[str, Any]:
     """A piece's own base classes, and whether its class defines anything."""
     own = dict(student.modules())
     members = {
@@ -80,7 +80,7 @@ def _lineage(student: Student, kind: type) -> dict[str, Any]:
     return {"bases": bases, "defines": sorted(members)}
 
 
-def rooms(student: Student, seed: int, fresh: bool) -> list[list[str]]:
+def rooms(student: StudentCode, seed: int, fresh: bool) -> list[list[str]]:
     """Each key of `engine.rooms`, with its room's label."""
     hooks = hooks_for(student, fresh)
     hooks.reseed(seed)
@@ -91,7 +91,7 @@ def rooms(student: Student, seed: int, fresh: bool) -> list[list[str]]:
 
 
 def play(
-    student: Student,
+    student: StudentCode,
     seed: int,
     figures: dict[str, Any],
     scene: list[Any],
@@ -158,7 +158,7 @@ def _play_turns(
     return played
 
 
-def count(student: Student, seed: int, turns: int, fresh: bool, start: bool) -> list[Any]:
+def count(student: StudentCode, seed: int, turns: int, fresh: bool, start: bool) -> list[Any]:
     """One unwatched game's ending, length and damage, and with `start` what `set_up` would say."""
     hooks = hooks_for(student, fresh)
     hooks.reseed(seed)
@@ -175,7 +175,7 @@ def count(student: Student, seed: int, turns: int, fresh: bool, start: bool) -> 
     return [ending_of(engine), played, sum(adventurer.damage for adventurer in party), began]
 
 
-def each(student: Student, operation: str, requests: list[dict[str, Any]]) -> list[Any]:
+def each(student: StudentCode, operation: str, requests: list[dict[str, Any]]) -> list[Any]:
     """One operation many times over, or as often as a moment allows."""
     records, closing = [], time.process_time() + MOMENT
     for arguments in requests:

@@ -1,5 +1,6 @@
 """Runs `python -m rotla` as it was handed in, and watches the games that it plays."""
 
+import json
 import random
 import runpy
 import sys
@@ -18,7 +19,7 @@ from autograder.sandbox.probe import StopKind
 from autograder.sandbox.probe.console import KEPT_BYTES
 from autograder.sandbox.probe.crashes import InterfaceError
 from autograder.sandbox.probe.pauses import whole_program
-from autograder.sandbox.probe.student import Student, seeded_by_default
+from autograder.sandbox.probe.student import StudentCode, seeded_by_default
 
 HURRIED_AFTER = 150  # turns; a correct game then ends within a few more
 PROGRAM_TURNS = 250
@@ -53,7 +54,7 @@ class Directed:
         recorder, endings = self.stage.recorder, [turn.ending for turn in self.turns]
         opening = recorder.record(self.turns[:1])
         return Played(
-            start=repr(opening.start),
+            start=json.dumps(opening.start),
             opening=repr(opening.turns),
             fresh=not any(piece.damage or piece.treasure for piece in opening.start),
             turns=len(self.turns),
@@ -63,7 +64,7 @@ class Directed:
 
 
 def run_program(
-    student: Student,
+    student: StudentCode,
     seed: int,
     figures: dict[str, Any],
     options: list[str],

@@ -5,7 +5,7 @@ import ast
 from typing import Any
 
 from autograder.rotla.review.source import Source
-from autograder.sandbox.probe.student import Student
+from autograder.sandbox.probe.student import StudentCode
 
 # Names and kinds of node without which no order can depend on an object's hash.
 SET_MAKERS = {"set", "frozenset", "Set", "SetComp", "WeakSet", "hash", "keys", "BitAnd", "BitXor"}
@@ -13,7 +13,7 @@ MOST_COMMENTS = 8000
 LONGEST_COMMENT = 20_000
 
 
-def survey(student: Student) -> dict[str, Any]:
+def survey(student: StudentCode) -> dict[str, Any]:
     """The OO comments, the classes, and the shape of `__main__.py`."""
     source, main = Source(), None
     names: set[str] = set()

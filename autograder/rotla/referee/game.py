@@ -18,7 +18,7 @@ from autograder.rotla.referee.turns import (
     judge_order,
     moves_come_first,
 )
-from autograder.rotla.referee.verdict import Breach, Stoppage, Summary, Tally, Verdict
+from autograder.rotla.referee.verdict import Breach, GameSummary, Stoppage, Tally, Verdict
 
 
 def referee(record: Record, figures: Figures) -> Verdict:
@@ -46,7 +46,7 @@ def referee(record: Record, figures: Figures) -> Verdict:
             )
     verdict.breaches += _judge_chance(record)
     if record.turns and not (record.crashes or verdict.sat_out):
-        verdict.tally.summary = Summary(
+        verdict.tally.summary = GameSummary(
             record.turns[-1].ending, len(record.turns), sum(position.damage)
         )
     return verdict

@@ -82,7 +82,7 @@ class Blink(NamedTuple):
     others: list[str | None]  # where every piece was
 
 
-class Summary(NamedTuple):
+class GameSummary(NamedTuple):
     """A game with no crash, as the statistics count it."""
 
     ending: str | None
@@ -102,7 +102,7 @@ class Tally:
     clockwise: dict[int, bool] = field(default_factory=dict)  # by Orbiter
     orbit_starts: dict[int, str] = field(default_factory=dict)
     sneaks: list[Meeting] = field(default_factory=list)
-    summary: Summary | None = None
+    summary: GameSummary | None = None
 
 
 @dataclass

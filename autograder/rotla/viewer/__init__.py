@@ -9,7 +9,7 @@ from autograder.rotla.figures import CENTRE, Figures
 from autograder.rotla.record import Record
 from autograder.rotla.referee.story import Passage, place_of, tell
 from autograder.rotla.referee.verdict import Moment
-from autograder.rotla.soundness import reading
+from autograder.rotla.validation import reading
 from autograder.text import printable
 
 STYLE = (files(__name__) / "viewer.css").read_text(encoding="utf-8")

@@ -31,7 +31,7 @@ REFUSED = """
 """
 
 
-class Comparison(ctypes.Structure):
+class ArgumentTest(ctypes.Structure):
     _fields_ = (
         ("argument", ctypes.c_uint),
         ("operator", ctypes.c_int),
@@ -54,7 +54,7 @@ def restrict_calls(library: ctypes.CDLL) -> bool:
 
     def add(action: int, name: str, *tests: tuple[int, ...]) -> None:
         number = library.seccomp_syscall_resolve_name(name.encode())
-        conditions = (Comparison * len(tests))(*(Comparison(*test) for test in tests))
+        conditions = (ArgumentTest * len(tests))(*(ArgumentTest(*test) for test in tests))
         library.seccomp_rule_add_array(rules, action, number, len(tests), conditions)
 
     for name in ALLOWED.split():

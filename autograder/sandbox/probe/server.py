@@ -16,7 +16,7 @@ from autograder.sandbox.probe.confine import confine
 from autograder.sandbox.probe.crashes import describe
 from autograder.sandbox.probe.pauses import skip_pauses
 from autograder.sandbox.probe.student import OPERATIONS as COMMON
-from autograder.sandbox.probe.student import Student
+from autograder.sandbox.probe.student import StudentCode
 
 ENCODER = json.JSONEncoder(
     ensure_ascii=False, check_circular=False, separators=(",", ":"), default=repr
@@ -28,11 +28,11 @@ def main(module: str, folder: str, user: str, file_bytes: str) -> NoReturn:
     # The student's descriptors 0 to 2 lead nowhere, so that no print can reach the grader.
     requests, replies, errors = (os.dup(descriptor) for descriptor in range(3))
     operations = COMMON | importlib.import_module(module).OPERATIONS
-    student = Student(folder)
+    student = StudentCode(folder)
     if sys.platform != "linux":
-        from autograder.sandbox.probe import guardian
+        from autograder.sandbox.probe import memory_watchdog
 
-        guardian.start(requests, errors, student.console.log)
+        memory_watchdog.start(requests, errors, student.console.log)
     sys.path.pop()  # see launch.py
     os.chdir(folder)
     gaps = confine(folder, int(user) if user else None, int(file_bytes))
@@ -76,7 +76,7 @@ def _adapt_interpreter(errors: int, printed: bytearray) -> None:
 
 
 def _answer(
-    student: Student, operations: dict[str, Callable[..., Any]], request: dict[str, Any]
+    student: StudentCode, operations: dict[str, Callable[..., Any]], request: dict[str, Any]
 ) -> dict[str, Any]:
     student.console.reset()
     warned = student.deprecations if request["warn"] else []

@@ -21,7 +21,7 @@ DEFINES = rb"^(?:[ \t]*class +|(?=\w+ *=))%b\b"
 IMPORTS = rb"^[ \t]*(?:from|import) .*\b%b\b"
 
 
-class Student:
+class StudentCode:
     """One submission, and what the probe keeps about it between requests."""
 
     def __init__(self, folder: str) -> None:
@@ -156,7 +156,7 @@ def seeded_by_default(seed: int) -> Iterator[None]:
         random.Random.seed = real  # type: ignore[method-assign]
 
 
-def load(student: Student, package: str, name: str) -> dict[str, Any]:
+def load(student: StudentCode, package: str, name: str) -> dict[str, Any]:
     """Import one class, and report what else the import did."""
     student.find(package, name)
     return {
@@ -166,7 +166,7 @@ def load(student: Student, package: str, name: str) -> dict[str, Any]:
     }
 
 
-def empty_bodies(student: Student, packages: list[str]) -> list[list[Any]]:
+def empty_bodies(student: StudentCode, packages: list[str]) -> list[list[Any]]:
     """The [file, line, name] of each function that holds only `pass`, `...` or a docstring."""
     import ast
 

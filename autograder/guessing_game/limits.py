@@ -17,7 +17,7 @@ def misses(answer: int, count: int) -> list[int]:
     return [answer + (35 - n) * (-1) ** n for n in range(count)]
 
 
-class Reach:
+class Limits:
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
         self.term = Figures(**lab.settings.figures).max_guesses  # type: ignore[arg-type]

@@ -24,12 +24,12 @@ def reading(records: Sequence[Any]) -> Iterator[None]:
     try:
         yield
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
-        if all(map(_is_sound, records)):
+        if all(map(is_well_formed, records)):
             raise
         raise garbled() from None
 
 
-def _is_sound(record: Any) -> bool:
+def is_well_formed(record: Any) -> bool:
     wire = json.loads(json.dumps(record))
     if not conforms(wire, _WHOLE):
         return False
