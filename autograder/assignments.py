@@ -18,7 +18,7 @@ class UploadLayout(Protocol):
 
 @dataclass(frozen=True)
 class Assignment:
-    """Modules are named and not imported, since a starter carries only its own assignment."""
+    """Its modules are given by name, since a starter does not carry other assignments' modules."""
 
     name: str
     operations: str  # the module with the probe's OPERATIONS

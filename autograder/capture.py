@@ -12,7 +12,7 @@ from autograder.assignments import ASSIGNMENTS
 from autograder.settings import Settings
 
 SECONDS = 120
-MOST_BYTES = 2**20  # as much of a document as is read
+MOST_BYTES = 2**20  # the checks read no more of a captured run than this
 
 
 class NotCaptured(Exception):

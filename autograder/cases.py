@@ -1,4 +1,4 @@
-"""The seeded cases that checks take all their chance from."""
+"""Seeded cases. Checks take all their randomness from these, so that a failure can be replayed."""
 
 import hashlib
 from dataclasses import dataclass
@@ -26,10 +26,11 @@ class Cases:
 
     @property
     def one_only(self) -> bool:
-        """In the replay of a single case, too little is seen to ask for evidence."""
+        """Whether this is the replay of one case, which shows too little to demand evidence."""
         return self.replay is not None and self.replay.index is not None
 
     def whole(self, batch: str) -> Case:
+        """The case that stands for a whole batch. Its seed gives the seeds of the others."""
         if self.replay and self.replay.batch == batch and not self.one_only:
             return self.replay
         return Case(batch, None, derive_seed(self.course_seed, self.assignment, batch))

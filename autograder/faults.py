@@ -92,7 +92,7 @@ class Failure(Exception):
         super().__init__(message)
         self.message, self.case, self.exhibit = message, case, exhibit
         self.rule, self.turn, self.piece = rule, turn, piece  # the rule defaults to its check's
-        self.cause = cause  # failures that share one are explained once
+        self.cause = cause  # failures with the same cause are explained only once
         self.source: list[SourceLine] = []
 
     def __str__(self) -> str:

@@ -61,7 +61,7 @@ def _metadata(root: Path) -> object:
 
 
 def _tell_staff(outcome: Outcome) -> None:
-    """Only staff see standard output. A hidden test would also hide the student's total."""
+    """Print it, since only staff see standard output. A hidden test would hide the total too."""
     if outcome.confinement_gap:
         print(f"WARNING: the submission was not fully confined: {outcome.confinement_gap}.\n")
     if not Path("/proc/self/stat").exists():

@@ -30,7 +30,7 @@ def grade(
     replay: Case | None = None,
     user: int | None = None,
 ) -> Outcome:
-    """The outcome for a folder or a zip, whatever it holds. `user` runs its code."""
+    """Grade a folder or a zip, whatever it holds. Its code runs under the user id `user`."""
     started = time.monotonic()
     try:
         try:
@@ -108,13 +108,9 @@ def _refuse(settings: Settings, refusal: Refused, wanted: Wanted) -> Outcome:
     outcome = score(settings, [replace(check, grader_fault=False) for check in listed])
     text = "Not run: see the message at the top."
     checks = [replace(check, failure=Failure(text), text=text) for check in outcome.checks]
-    return replace(
-        outcome,
-        checks=checks,
-        notices=[str(refusal)],
-        refused=str(refusal),
-        several_solutions=isinstance(refusal, SeveralSolutions),
-    )
+    reason, several = str(refusal), isinstance(refusal, SeveralSolutions)
+    outcome = replace(outcome, checks=checks, notices=[reason])
+    return replace(outcome, refused=reason, several_solutions=several)
 
 
 def _about_file_names(program: dict[str, bytes]) -> list[str]:

@@ -39,7 +39,7 @@ def closing_time(due: datetime, windows: Windows) -> datetime:
 
 
 def _ends(windows: Windows) -> Windows:
-    """The same, with each window's hours counted from the due date."""
+    """The windows, with their hours counted from the due date."""
     totals = accumulate(hours for hours, _ in windows)
     return [(total, per_cent) for total, (_, per_cent) in zip(totals, windows, strict=True)]
 
@@ -108,7 +108,7 @@ def _due_date(holder: object) -> datetime | None:
 
 
 def _moment(value: object) -> datetime | None:
-    """An ISO time with an offset, to the second. Python 3.10's fromisoformat takes too few."""
+    """An ISO time with an offset, to the second. Python 3.10's fromisoformat refuses some."""
     if not isinstance(value, str):
         return None
     try:

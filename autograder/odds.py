@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from autograder.faults import Count, Failure, Frequency
 
-TAIL = 1e-9  # the most that one side of one comparison can fail a correct program
-DOUBT = 1e-3  # the most that sampling can stop too soon for a bias that it is looking for
+TAIL = 1e-9  # the greatest chance that one side of one comparison fails a correct program
+DOUBT = 1e-3  # the greatest chance that sampling stops before it has found a real bias
 
 Key = TypeVar("Key")
 
@@ -29,10 +29,11 @@ def binomial_tail(seen: int, trials: int, chance: float) -> float:
 
 
 def beyond_belief(seen: int, trials: int, chance: float, running: bool = False) -> bool:
-    """A `running` count is one whose number of trials may depend on how they fell.
+    """Whether `seen` successes in `trials` are too unlikely to be luck.
 
-    Its test is a likelihood ratio against all chances alike. By Ville's inequality that passes
-    1 / TAIL with a chance of at most TAIL, both sides together, whenever the sampling stops.
+    A count is `running` if the number of trials may depend on their results, which rules out the
+    binomial test. Its test is the likelihood ratio of a uniformly unknown chance to `chance`. By
+    Ville's inequality, the chance that this ever exceeds 1 / TAIL is at most TAIL.
     """
     if not running or chance in (0, 1):
         return binomial_tail(seen, trials, chance) < TAIL
@@ -69,7 +70,7 @@ def expect_counts(
     bars = [Count(str(key), counts.get(key, 0), trials * chances[key]) for key in keys]
     wrong = [k for k in keys if beyond_belief(counts.get(k, 0), trials, chances[k], running)]
     if wrong:
-        # One that never came is the plainest thing to be told.
+        # Prefer an outcome that never happened, which is the easiest for a student to act on.
         key = min(
             wrong,
             key=lambda k: (

@@ -134,7 +134,7 @@ def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Chec
 
 @contextlib.contextmanager
 def _seldom_collecting() -> Iterator[None]:
-    """Records are many small lists with no cycles, and sweeping them takes a fifth of the time."""
+    """Records have no cycles, yet collecting garbage among them would take a fifth of the time."""
     usual = gc.get_threshold()
     gc.set_threshold(100_000)
     try:

@@ -29,7 +29,7 @@ def require(condition: object, message: str) -> None:
 
 @contextlib.contextmanager
 def about(piece: str) -> Iterator[None]:
-    """A failure inside concerns this kind of piece."""
+    """Mark any failure inside the block as being about this kind of piece."""
     try:
         yield
     except Failure as failure:
@@ -38,7 +38,7 @@ def about(piece: str) -> Iterator[None]:
 
 
 def fails(test: Callable[..., object], *arguments: object) -> bool:
-    """Whether another check fails, so that what it is charged with is not charged twice."""
+    """Whether another check fails. Use it to avoid charging one mistake twice."""
     try:
         test(*arguments)
     except Failure:

@@ -12,8 +12,11 @@ Place = tuple[str, int]  # a file and a line
 
 
 class Watch:
-    """Backing fields may have any name, so they are taken to be what a mutator writes and its
-    accessor reads. A field that changes with no call of its mutator was bypassed too."""
+    """Makes `spy`, a subclass that logs which attributes each method and property touches.
+
+    Backing fields may have any name, so they are taken to be what a mutator writes and its
+    accessor reads. A field that changes with no call of its mutator was bypassed too.
+    """
 
     def __init__(self, kind: Any, fields: list[str], folder: str) -> None:
         self._kind, self._fields, self._folder = kind, fields, folder + os.sep
@@ -36,7 +39,7 @@ class Watch:
 
         members = {"__init__": construct, "__getattribute__": get, "__setattr__": put}
         watched = {name: self._watched(name) for name in METHODS}
-        home = {"__module__": kind.__module__}  # so that what it lacks is the student's to mend
+        home = {"__module__": kind.__module__}  # so that its AttributeErrors are the student's
         self.spy = type(kind)(kind.__name__, (kind,), members | watched | home)
 
     def bypasses(self, game: Any) -> list[list[Any]]:

@@ -50,12 +50,12 @@ class Game:
         return result
 
     def guess(self, number: int) -> str:
-        """The reply. One that is printed in place of returned costs G6 alone, so take either."""
+        """The reply, whether it was returned or printed. Only G6 fails a printed one."""
         reply = self.call("guess", number)
         return reply if isinstance(reply, str) else without_debugging(self.printed)
 
     def start(self, maximum: int) -> "Game":
-        """Call `new_game` in whichever of its two forms works. G5 asks for both."""
+        """Call `new_game` in whichever of its two forms works. Only G5 needs both."""
         self._maximum = maximum
         self._note(f"game.new_game({maximum})")
         self.ask("start", None, maximum=self._maximum)
@@ -70,11 +70,12 @@ class Game:
         return self
 
     def arrange(self, **fields: int) -> None:
-        """Set fields, as far as their mutators allow. G3 asks for those."""
+        """Set fields, and ignore a mutator that fails, which G3 reports."""
         self._note("; ".join(f"game.{field} = {value}" for field, value in fields.items()))
         self.ask("arrange", None, fields=fields)
 
     def meddle(self) -> None:
+        """Create and change a second game, to show any state that the two share."""
         self._note("other = GuessingGame(7); other.new_game()")
         self._note("other.num_guesses_taken = 1; other.game_over = True")
         self.ask("meddle", None)
@@ -135,6 +136,6 @@ def staged(lab: Lab, batch: str, count: int) -> Iterator[tuple[Game, int, int]]:
         chance = random.Random(case.seed)
         maximum = chance.randint(101, 200)
         answer = chance.randint(40, maximum - 40)
-        # Made with another maximum, which a method might wrongly hold on to.
+        # Start with another maximum, to catch a method that keeps using the constructor's.
         game = Game(lab, maximum + 55, seed=case.seed, case=case)
         yield game.stage(answer, maximum), maximum, answer

@@ -1,4 +1,7 @@
-"""How far a class can be taken, so that a check keeps clear of a slip that costs another rule."""
+"""Measures how long a class's games last and which games it can set up.
+
+The checks stay within these limits, so that a mistake in them fails only its own rule.
+"""
 
 import contextlib
 
@@ -44,16 +47,16 @@ class Limits:
 
     @property
     def limit(self) -> int:
-        """What G10 judges by. A class that keeps to a wrong constant is charged with G1 alone."""
+        """The limit that G10 expects. A class that obeys its own wrong constant fails only G1."""
         return self.constant if self.constant and self.constant == self.played else self.term
 
     @property
     def before_the_last(self) -> int:
-        """How many guesses can be made without coming near G10."""
+        """How many guesses can be made without using the last one, which is G10's concern."""
         return max(min(self.term, self.constant or self.term, self.played or self.term) - 1, 2)
 
     def flag(self, found: object) -> str:
-        """Tell the staff of a limit that is the handout's and not the term's, and the student."""
+        """If `found` is the handout's limit and not the term's, flag that and return a remark."""
         if found != Figures().max_guesses or found == self.term:
             return ""
         self._lab.flags.append("plays by the handout's max_guesses, not this term's")
@@ -62,7 +65,7 @@ class Limits:
     def _ends(self) -> list[tuple[int, int, int]]:
         """Each maximum, answer and guess that are at or beside the ends of their ranges.
 
-        G3 and G5 ask that every such game can be set up.
+        Games that cannot be set up are left out, since G3 and G5 report them.
         """
         found = []
         for maximum in (*SMALL_MAXIMA, LARGE_MAXIMUM):

@@ -26,7 +26,7 @@ def call(student: StudentCode, method: str, arguments: list[int]) -> list[Any]:
 
 
 def _progress(student: StudentCode) -> dict[str, Any]:
-    """The fields that are nearly always asked for next. One that fails is left to `read`."""
+    """The fields that are nearly always asked for next. One that raises is left out."""
     found = {}
     for field in ("differential", "num_guesses_taken", "game_over"):
         with contextlib.suppress(Exception):
@@ -101,7 +101,7 @@ def generator_is(student: StudentCode) -> str:
     generator = student.memory["game"].generator
     if generator is student.memory["supplied"]:
         return "supplied"
-    # With the module itself in its place, G2 has been broken.
+    # G2 reports a generator that is the `random` module itself.
     shared = isinstance(generator, random.Random) and generator is game_class(student)(7).generator
     return "shared" if shared else "its own"
 
@@ -128,7 +128,7 @@ def bypasses(student: StudentCode, fields: list[str], maximum: int) -> list[list
         try:
             getattr(game, method)(*arguments)
             errors[method] = None
-        except Exception as error:  # other rules are charged with it, unless it never works
+        except Exception as error:  # raised below only if the method never works
             errors.setdefault(method, error)
 
     for arguments in ([maximum * 2], [], [maximum], []):

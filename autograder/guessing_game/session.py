@@ -80,7 +80,7 @@ class Session:
         self._expect(len(self._exchanges) <= self._end + 4, self._end + 1, problem)
 
     def expect_a_secret(self) -> None:
-        """A count of guesses, or the maximum, is not the answer even where it is the same."""
+        """Fail if the answer is shown, unless it could be a count of guesses or the maximum."""
         for step in self._guesses:
             answer, maximum = (self._exchanges[step][key] for key in ("answer", "max"))
             digits = re.sub(r"(?<=\d)[,_](?=\d)", "", self._screens[step])

@@ -84,7 +84,7 @@ class Player:
         return answer if isinstance(answer, int) else 0
 
     def _miss(self) -> int:
-        """Not beside the answer, which a hint such as "more than 41" would then seem to show."""
+        """A wrong guess far enough off that a hint such as "42 or more" is not the answer."""
         answer = self._answer()
         return answer - 7 - self._guesses % 2 if answer > 8 else answer + 7
 

@@ -13,5 +13,5 @@ def roots(listing: Listing) -> set[PurePosixPath]:
 
 
 def restored(listing: Listing) -> Listing:
-    """The files as they lay at home. Two loose files lose nothing on the way."""
+    """Nothing needs restoring, since this assignment has no folder that an upload could lose."""
     return listing

@@ -29,5 +29,5 @@ def try_to_set(game: Any, **fields: int) -> None:
 
 
 def afresh(game: Any) -> None:
-    """Finish `new_game`'s work, so that a slip in it costs G5 alone."""
+    """Reset the fields as `new_game` should have, so that a mistake there fails only G5."""
     try_to_set(game, differential=getattr(game, "max", 0), num_guesses_taken=0, game_over=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from autograder.faults import Failure
 
-CHECK = "python check.py"  # as messages spell it; a report at home spells it for that machine
+CHECK = "python check.py"  # a local report replaces this with the command that works there
 GRADER_FAULT = "The grader itself failed here. This is no fault of yours: please tell the staff."
 
 
@@ -71,7 +71,7 @@ class Outcome:
 
     @property
     def causes(self) -> list[CheckResult]:
-        """The failed checks, less those that an earlier one's cause stopped."""
+        """The failed checks, without those that share an earlier one's cause."""
         return [check for check in self.failed if check.same_as == check.number]
 
     @property

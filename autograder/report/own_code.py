@@ -37,7 +37,7 @@ def excerpts(
             for index, line in enumerate(lines)
             if definition.match(line)
         ]
-        if blocks:  # the longest is no abstract method, and no override that only passes on
+        if blocks:  # the longest, to avoid an abstract method or one that only calls super()
             return [max(blocks, key=lambda block: len(block.lines))]
     return []
 

@@ -14,7 +14,7 @@ def excerpt(text: str, lines: slice) -> str:
 def judge_printed_board(
     board: Board, number: int, position: Position, rooms: set[str]
 ) -> Breach | None:
-    """`rooms` are the engine's. If they are wrong, R1 is charged and the board may show them."""
+    """`rooms` are the engine's own. A board may show wrong ones, since R1 is charged for them."""
     true_to_the_engine = rooms != {*position.map.rooms} and rooms == board.cells.keys()
     for finding in judge_board(board):
         if not (true_to_the_engine and finding.topic == "boards"):

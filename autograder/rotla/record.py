@@ -65,7 +65,8 @@ class Played(NamedTuple):
     played_on: bool  # after `ending()` had named an ending
 
 
-# Each takes a tuple of the fields. A grading makes a hundred thousand, at half the usual cost.
+# Constructors that take one tuple of the fields. They are twice as fast as the usual ones, and a
+# grading calls them a hundred thousand times.
 new_roll: Any = partial(tuple.__new__, Roll)
 new_change: Any = partial(tuple.__new__, Change)
 new_step: Any = partial(tuple.__new__, Step)

@@ -11,7 +11,7 @@ WANTED = f"a folder {PACKAGE} with your .py files in it"
 def roots(listing: Listing) -> set[PurePosixPath]:
     """The folders from which the package could be imported."""
     code = [path for path in listing if path.suffix == ".py" and path.parent.name == PACKAGE]
-    # A wrapping folder may be called rotla too, so a real package's marks come first.
+    # A folder around the package may be called rotla too, so prefer one with a __main__.py.
     marked = [path for path in code if path.name == "__main__.py"]
     wrappers = {path.parent.parent for path in code}
     return {path.parent.parent for path in marked or code if path.parent not in wrappers}

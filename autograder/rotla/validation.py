@@ -1,4 +1,4 @@
-"""Tells a forged record from a mistake of the referee's."""
+"""Validates records, to tell one that a submission forged from a bug in the grader."""
 
 import contextlib
 import json
@@ -13,14 +13,15 @@ _INDEX, _TEXT = Either(int, None), Either(str, None)
 _CHANGE = (int, _TEXT, int, int)
 _STEP = (int, [(int, str)], [_CHANGE], _INDEX)
 _TURN = ([_CHANGE], [_STEP], [int], _TEXT, _INDEX, _INDEX, _TEXT)
-# What is checked of every record. All of it is too slow, so that waits until the referee trips.
+# Every record is checked against this outline. Checking the whole form is slow, so that is done
+# only after reading a record has raised.
 OUTLINE = ([str], int, list, list, [CRASH], bool, bool, int)
 _WHOLE = ([str], int, [_CHANGE], [_TURN], [CRASH], bool, bool, int)
 
 
 @contextlib.contextmanager
 def reading(records: Sequence[Any]) -> Iterator[None]:
-    """If judging records raises, it is the grader's fault only if they are well formed."""
+    """Wrap all code that reads these records. If it raises, a malformed one is the student's."""
     try:
         yield
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError):

@@ -22,7 +22,8 @@ from autograder.sandbox.watchdog import Watchdog, kill_group
 LAUNCH = Path(__file__).resolve().parent / "probe" / "launch.py"
 MAX_REPLY_BYTES = 3 * 2**20
 START_SECONDS = 20
-# On Windows, a virtual environment's python.exe only starts the real one, out of our sight.
+# On Windows, a virtual environment's python.exe starts the real one as a child,
+# which could be neither timed nor limited.
 OWN_PYTHON: str = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
 PASSED_ON = ("SYSTEMROOT", "PATH") if sys.platform == "win32" else ("LD_LIBRARY_PATH",)
 KILLED, WINDOWS_CRASH, SEGMENTATION = -9, 0xC0000000, (-11, 0xC0000005)
@@ -63,7 +64,7 @@ class Sandbox:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                # Out of the reach of Ctrl-C, which is for the grader.
+                # So that Ctrl-C goes to the grader alone, and is not taken for the student's crash.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
@@ -124,7 +125,7 @@ class Sandbox:
         raise garbled()
 
     def _cause_of_death(self, seconds: float) -> Crash:
-        # The watchdog is still on duty, so this wait ends.
+        # The watchdog is still running, so this wait cannot last for ever.
         status = self._process.wait()
         kill_group(self._process)
         words = self._errors.read1(2**16).decode("utf-8", "replace")  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""The student's program at arm's length: it is asked questions, timed, and restarted if need be."""
+"""Sends operations to the probe, keeps count of the time, and restarts the probe after a crash."""
 
 import contextlib
 import errno
@@ -17,7 +17,7 @@ from autograder.text import printable
 
 CASE_SECONDS = 1.0
 IMPORT_SECONDS = 3.0
-# Half a processor needs 90 s for this, which keeps the worst submission under two minutes.
+# This takes 90 s on half a processor, so even the worst submission is graded in two minutes.
 TOTAL_SECONDS = 45.0
 # In case a submission finds a way to wait that is not counted. A busy machine must not reach it.
 CLOCK_SECONDS = 300.0
@@ -38,7 +38,7 @@ class Remote:
     ) -> None:
         """`operations` names the probe's module for `package`. `echo` is given what is printed."""
         launch = Launch(operations, program, scripts, user, python or OWN_PYTHON)
-        self.import_crashes: list[Crash] = []  # that struck after the class was defined
+        self.import_crashes: list[Crash] = []  # those that came after the class was defined
         self.import_output, self.import_bytes = "", 0
         self.notes_deprecations = False
         self.deprecations: list[str] = []

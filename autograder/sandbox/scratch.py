@@ -16,7 +16,7 @@ from autograder.sandbox.probe import MB
 EXTRA_FILES = 2_000
 EXTRA_BYTES = 64 * MB
 LEAST_ROOM = MB
-# A name that this system cannot hold, or that clashes here, could not be opened at home either.
+# Errors that mean a file's name is unusable. Such a file is left out: no program could open it.
 BAD_NAME = {errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ, errno.ENOENT}
 BAD_NAME |= {errno.EEXIST, errno.EISDIR, errno.ENOTDIR}
 

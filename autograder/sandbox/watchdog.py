@@ -13,7 +13,8 @@ from autograder.sandbox.probe import StopKind
 from autograder.sandbox.scratch import Scratch
 
 TICK_SECONDS = 0.05
-# Without /proc, being blocked looks like waiting for a processor, so only part of it counts.
+# Without /proc, a blocked probe cannot be told from one that is waiting for a processor, so only
+# this share of the clock's time is counted.
 CLOCK_SHARE = 1 / 3 if sys.platform == "darwin" else 1 / 10
 
 

@@ -1,4 +1,4 @@
-"""What is no part of a team's work, though it may lie among it. Every way in asks here."""
+"""Which files of an upload are ignored, such as editors' folders and virtual environments."""
 
 from typing import TypeVar
 

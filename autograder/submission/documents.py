@@ -43,7 +43,7 @@ def _ours(listing: Listing, root: PurePosixPath) -> list[PurePosixPath]:
         return len(root.parts) - shared, PurePosixPath(*path.parts[: shared + 1])
 
     branches = {path: branch(path) for path in listing}
-    # Folders beyond the nearest README are somebody else's if they hold any code at all.
+    # A folder with code that branches off above the nearest README belongs to another project.
     own_readme = min(
         (branches[p][0] for p in listing if p.parent in above and "readme" in p.name.lower()),
         default=len(root.parts),

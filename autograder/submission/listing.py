@@ -28,10 +28,6 @@ class Refused(Exception):
     """The upload cannot be graded. The message tells the student why."""
 
 
-class SeveralSolutions(Refused):
-    """The upload holds different solutions, and somebody must choose one."""
-
-
 @dataclass(frozen=True)
 class File:
     """A file that has not been read yet."""

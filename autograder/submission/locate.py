@@ -9,21 +9,17 @@ from pathlib import Path, PurePosixPath
 
 from autograder.assignments import ASSIGNMENTS, UploadLayout
 from autograder.submission.documents import read_documents
-from autograder.submission.listing import (
-    MB,
-    PLACEHOLDER,
-    Listing,
-    Refused,
-    SeveralSolutions,
-    list_upload,
-    list_zip,
-)
+from autograder.submission.listing import MB, PLACEHOLDER, Listing, Refused, list_upload, list_zip
 from autograder.text import decode, printable
 
 MAX_PROGRAM_BYTES = 20 * MB
 MAX_ZIP_NESTING = 3
 MAX_INNER_ZIP_BYTES = 50 * MB
 DECLARES_ENCODING = re.compile(rb"(.*\n)?[ \t]*#.*coding[:=][ \t]*(?!utf)\w", re.IGNORECASE)
+
+
+class SeveralSolutions(Refused):
+    """The upload holds different solutions, and somebody must choose one."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +49,7 @@ def read_submission(upload: Path, assignment: str, starter_fingerprint: str = ""
 
 
 def with_inner_zips(listing: Listing, assignment: str) -> Listing:
-    """Zips are opened only while no solution is in sight, since one beside it is a leftover."""
+    """Open inner zips until a solution is found. A zip beside a solution is an old copy."""
     allowance = MAX_INNER_ZIP_BYTES
     for depth in range(MAX_ZIP_NESTING + 1):
         zips = [path for path in listing if path.suffix.lower() == ".zip"]
@@ -107,7 +103,7 @@ def _code(files: Listing) -> dict[str, bytes]:
 
 
 def _program(files: Listing) -> tuple[dict[str, bytes], list[str]]:
-    """Every file, or else the smallest that fit, since the largest is seldom one that is read."""
+    """The files that fit the limit, smallest first, since a program seldom reads its largest."""
     program, left_out = _code(files), []
     room = MAX_PROGRAM_BYTES - sum(map(len, program.values()))
     for path, file in sorted(files.items(), key=lambda item: item[1].size):

@@ -1,6 +1,7 @@
 """`coursepack referee` as staff run it."""
 
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -32,7 +33,8 @@ def test_a_violation_has_a_rule_a_line_and_a_message(referee):
     status, output = referee(data, "--json")
     (violation,) = json.loads(output.out)["violations"]
     assert status == 1
-    assert violation == {"rule": "R21", "line": 32, "message": violation["message"]}
+    assert violation == {"rule": "R21", "line": 32, "message": ANY}
+    assert "counts 28" in violation["message"]
     assert f"run.txt:32: R21: {violation['message']}\n" in referee(data)[1].out
 
 

@@ -49,3 +49,11 @@ def test_a_run_of_two_lines_is_one_run(run, topics):
 def test_runs_that_are_really_there_twice_are_counted():
     assert any("There are 60 run(s)" in f.message for f in on_multiple(multiple() * 2))
     assert "Run 1 follows run 1" in on_multiple(multiple("Run 1: {ending}"))[0].message
+
+
+def test_one_mistake_has_one_slip_whichever_piece_it_is_about():
+    def slips(old):
+        return {finding.slip for finding in on_single(re.sub(old, "", single()))}
+
+    assert slips(r"Thief - .*") == slips(r"Runner - .*") != set()
+    assert slips(r"Thief - .*").isdisjoint(slips(r" - \d Damage"))

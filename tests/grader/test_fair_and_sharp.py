@@ -11,16 +11,23 @@ from coursepack.verification.specimens import correct_solutions, planted_faults,
 
 COURSE = Course(Path(__file__).parents[2])
 MAXIMUM = {"guessing_game": 20, "rotla": 17}
-SOLUTIONS = [(name, path) for name in ASSIGNMENTS for path in correct_solutions(COURSE, name)]
-FAULTS = [(name, fault) for name in ASSIGNMENTS for fault in planted_faults(COURSE, name)]
-VARIANTS = [(name, each) for name in ASSIGNMENTS for each in variants(COURSE, name)]
 RULES = {
     "guessing_game": {f"G{n}" for n in range(1, 13)},
     "rotla": {f"R{n}" for n in range(1, 23)} | {f"H{n}" for n in range(1, 8)},
 }
 
 
-@pytest.mark.parametrize(("assignment", "path"), SOLUTIONS, ids=[p.name for _, p in SOLUTIONS])
+def cases(listing, group=lambda each: None):
+    """A case for each of an assignment's solutions or edits. The first of each group is quick."""
+    for assignment in ASSIGNMENTS:
+        first = {}
+        for each in listing(COURSE, assignment):
+            marks = () if first.setdefault(group(each), each) is each else pytest.mark.slow
+            title = f"{group(each) or assignment} {each.name}"
+            yield pytest.param(assignment, each, marks=marks, id=title)
+
+
+@pytest.mark.parametrize(("assignment", "path"), [*cases(correct_solutions)])
 def test_a_correct_solution_gets_every_point(graded, assignment, path):
     results = graded(assignment, path)
     assert results.failed == {}
@@ -45,7 +52,7 @@ def test_every_rule_has_a_page_a_check_and_a_planted_fault(course_settings, assi
 
 
 @pytest.mark.parametrize(
-    ("assignment", "fault"), FAULTS, ids=[f"{f.rule} {f.name}" for _, f in FAULTS]
+    ("assignment", "fault"), [*cases(planted_faults, lambda fault: fault.rule)]
 )
 def test_a_planted_fault_loses_points_under_its_own_rule(graded, edited, assignment, fault):
     results = graded(assignment, edited(assignment, *fault.edits), fault.rule)
@@ -54,7 +61,7 @@ def test_a_planted_fault_loses_points_under_its_own_rule(graded, edited, assignm
     assert f"/#{fault.rule.lower()}" in results.text
 
 
-@pytest.mark.parametrize(("assignment", "variant"), VARIANTS, ids=[v.name for _, v in VARIANTS])
+@pytest.mark.parametrize(("assignment", "variant"), [*cases(variants)])
 def test_a_correct_variant_gets_every_point(graded, edited, assignment, variant):
     assert graded(assignment, edited(assignment, *variant.edits)).failed == {}
 

@@ -1,6 +1,5 @@
 """The arithmetic behind "under one in a million"."""
 
-import json
 import math
 from collections import Counter
 from fractions import Fraction
@@ -8,7 +7,8 @@ from fractions import Fraction
 import pytest
 
 from autograder import odds
-from autograder.faults import Failure
+from autograder.faults import Failure, GraderError
+from autograder.rotla.play.statistics import mean, read_statistics
 
 
 @pytest.mark.parametrize(("seen", "trials"), [(0, 120), (3, 120), (20, 120), (45, 120), (120, 120)])
@@ -66,21 +66,21 @@ def test_all_the_comparisons_together_stay_under_one_in_a_million(
     assert all(10 < count < 1e-6 / odds.TAIL for count in sides.values()), sides
 
 
-def test_the_references_figures_agree_with_an_independent_simulation(shipped):
-    figures = json.loads((shipped.root / "autograder/rotla/statistics.json").read_bytes())
-    games = figures["games"]
+def test_the_references_figures_agree_with_an_independent_simulation():
+    figures = read_statistics()
+    games = figures.games
     assert games >= 100_000
     # The tolerances are four standard errors, and for turns the 0.02 that the cap takes off.
-    assert figures["endings"]["all Adventurers eliminated"] / games == pytest.approx(
-        0.01, abs=0.0015
-    )
-    assert figures["endings"]["all Creatures eliminated"] / games == pytest.approx(
-        0.003, abs=0.0008
-    )
-    for name, expected, tolerance in (
-        ("turns", 14.12, 0.11),
-        ("damage", 4.32, 0.04),
-        ("creatures_left", 5.56, 0.03),
-    ):
-        mean = sum(int(value) * count for value, count in figures[name].items()) / games
-        assert mean == pytest.approx(expected, abs=tolerance)
+    assert figures.endings["all Adventurers eliminated"] / games == pytest.approx(0.01, abs=0.0015)
+    assert figures.endings["all Creatures eliminated"] / games == pytest.approx(0.003, abs=0.0008)
+    assert mean(figures.turns) == pytest.approx(14.12, abs=0.11)
+    assert mean(figures.damage) == pytest.approx(4.32, abs=0.04)
+    assert mean(figures.creatures_left) == pytest.approx(5.56, abs=0.03)
+
+
+@pytest.mark.parametrize("text", [None, "half a file", "[]", '{"games": 1}'])
+def test_missing_or_damaged_statistics_are_the_graders_fault(tmp_path, text):
+    if text:
+        (tmp_path / "statistics.json").write_text(text)
+    with pytest.raises(GraderError, match="coursepack regen"):
+        read_statistics(tmp_path / "statistics.json")

@@ -82,6 +82,7 @@ def test_statistics_from_other_figures_are_the_graders_fault(shipped, course_set
     assert "coursepack regen" in outcome.failed[0].text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("assignment", "count"), [("guessing_game", 20), ("rotla", 8)])
 def test_a_further_bug_never_raises_the_score(shipped, assignment, count):
     chosen = pairs.sample(shipped, assignment, seed=0, count=count, among=count // 4 + 3)

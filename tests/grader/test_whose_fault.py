@@ -10,6 +10,7 @@ from argparse import Namespace
 
 import pytest
 
+from autograder.faults import Crash, GraderError
 from autograder.grading import grade
 from autograder.report.terminal import format_report
 from autograder.sandbox import process
@@ -53,7 +54,7 @@ def probe_runs(shipped, tmp_path, monkeypatch):
     def run(statement):
         (copy / "trial.py").write_text(OPERATION.format(statement))
         remote = Remote("autograder.trial", "work", {"work.py": WORK})
-        with pytest.raises(Exception) as raised:  # noqa: PT011
+        with pytest.raises((Crash, GraderError)) as raised:
             try:
                 remote.ask("attempt", None)
             finally:
@@ -82,7 +83,7 @@ def probe_runs(shipped, tmp_path, monkeypatch):
 )
 def test_a_mistake_in_the_probe_is_the_graders(probe_runs, statement):
     error = probe_runs(statement)
-    assert type(error).__name__ == "GraderError"
+    assert isinstance(error, GraderError)
     assert "trial.py, line 11" in str(error)
 
 
@@ -132,7 +133,7 @@ def test_a_file_that_cannot_be_copied_is_not_left_out_in_silence(monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr("pathlib.Path.write_bytes", write_bytes)
-    with pytest.raises(Exception, match="cannot hold the submission: No space left"):
+    with pytest.raises(GraderError, match="cannot hold the submission: No space left"):
         Scratch({"work.py": WORK}, None)
 
 

@@ -47,7 +47,7 @@ def expect_returned(game: Game) -> None:
 
 
 def two_parts(reply: str) -> tuple[str, str]:
-    """The words that G6 judges, and any stray ones on the lines below, which are G7's."""
+    """The first line's words, which G6 judges, and any stray words below, which G7 judges."""
     rest = without(reply, WARMER, COLDER, TOO_MANY)
     first, _, below = rest.partition("\n")
     if words(first) in (words(HIGH), words(LOW)):
@@ -96,7 +96,8 @@ def test_high_and_low(lab: Lab, limits: Limits) -> None:
         reply = game.call("guess", guess)
         if not refuses(str(reply)):  # G9 tries the same guesses
             expect_hint(game, answer, guess, reply)
-    # Other rules have the words of the other replies, and take them printed or returned.
+    # G8 to G11 check the wording of the other replies, and accept them printed. So only this
+    # check requires that they be returned.
     for game, _, answer in staged(lab, "returned", 1):
         for guesses in ([answer, answer], [-1], misses(answer, limits.limit)):
             game.stage(answer)
@@ -189,7 +190,7 @@ def test_last_guess(lab: Lab, limits: Limits) -> None:
         wrong = misses(answer, max(limit - 1, 1))
         lasts = [answer + 1, answer, answer - 38, wrong[-1], 0, maximum, maximum + 1, -1]
         for last in lasts:
-            # What the same guess does earlier in a game is for other rules to judge.
+            # Compare with this guess's reply earlier in a game, which other rules check.
             game.stage(answer).guess(wrong[-1])
             usual, won = game.guess(last), game["game_over"]
             differential, counts = game["differential"], game["num_guesses_taken"] == 2

@@ -46,7 +46,7 @@ def test_fields(lab: Lab) -> None:
     generator = game["generator"]
     problem = f"expected `generator` to be a random.Random, but it is {show(generator)}"
     game.expect(generator == {"object": "random.Random"}, problem)
-    steady = [field for field in PROPERTIES if game[field] == values[field]]  # G3 asks for all
+    steady = [field for field in PROPERTIES if game[field] == values[field]]  # G3 reports others
     game.meddle()
     for field in steady:
         problem = f"expected each game to have its own `{field}`, but another game changed it"
@@ -130,7 +130,7 @@ def test_new_game_resets(lab: Lab) -> None:
     """new_game starts afresh, with a new maximum if it is given one"""
     for game, maximum, answer in staged(lab, "new-game", 2):
         small = [[each] for each in reversed(SMALL_MAXIMA)]
-        # `guess` is a later task's, but it is the only way into a field that has no mutator.
+        # Without mutators, guessing is the only way to change the fields before `new_game`.
         has_mutators = len(lab.ask("properties", [str], fields=PROPERTIES)) == len(PROPERTIES)
         for guess in () if has_mutators else (answer + 1, answer):
             try:
@@ -155,7 +155,7 @@ def test_new_game_resets(lab: Lab) -> None:
 @check("G5.2", "game", task=2, share=3)
 def test_answer_is_uniform(lab: Lab) -> None:
     """Every answer from 0 to the maximum is equally likely"""
-    supply = not fails(lambda: Game(lab, 1, supply=True))  # G4 asks for the keyword
+    supply = not fails(lambda: Game(lab, 1, supply=True))  # G4 reports a missing keyword
     for case in lab.cases("answers", len(RANGES)):
         maximum, width, draws = RANGES[(case.index or 0) % len(RANGES)]
         game = Game(lab, maximum, seed=case.seed, supply=supply, case=case)

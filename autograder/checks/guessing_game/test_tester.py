@@ -61,7 +61,7 @@ def test_answer_is_secret(lab: Lab, limits: Limits, plays: bool) -> None:
         try:
             session.expect_a_secret()
         except Failure:
-            # Any number on the screen is the answer now and then, but not game after game.
+            # A harmless number may equal the answer by chance, so see if other games show it too.
             others = (replace(case, seed=case.seed + step) for step in range(1, 6))
             if sum(fails(expect_a_secret, other, script) for other in others) >= 3:
                 raise
@@ -88,7 +88,7 @@ def test_bad_input(lab: Lab, limits: Limits, plays: bool) -> None:
             try:
                 Session(lab, case, game(small, "@right", again="n"), limits.limit)
             except Crash:
-                if any(each == small for each, _, _ in limits.ends):  # or else it is G5's
+                if any(each == small for each, _, _ in limits.ends):  # or else G5 reports it
                     raise
 
 

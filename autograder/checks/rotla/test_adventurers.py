@@ -57,7 +57,7 @@ def test_removal(verdicts: Verdicts) -> None:
 def test_bonuses(verdicts: Verdicts) -> None:
     """The Brawler and the Thief get their bonuses"""
     verdicts.obeyed("R11")
-    # Where fights or searches are wrong for all, the duels have measured each bonus against those.
+    # A bonus that the duels measured needs no other evidence, which a wrong R8 or R10 could hide.
     bonuses = {
         "brawler_fight_bonus": events.BONUS_WIN["Brawler"],
         "thief_fight_bonus": events.BONUS_WIN["Thief"],
@@ -70,7 +70,7 @@ def test_bonuses(verdicts: Verdicts) -> None:
 def test_sneaker(games: Games, verdicts: Verdicts) -> None:
     """The Sneaker avoids a fight with a chance of $sneak_chance, decided anew for each"""
     verdicts.obeyed("R12", events.SNEAKER_MEETING, events.FIGHT)
-    # Where other pieces skip fights too, a skipped fight says nothing of the Sneaker.
+    # If other pieces skip fights too, a skipped fight is not evidence about the Sneaker.
     telling = {True: not verdicts.broke("R6"), False: not verdicts.broke("R9", "R18")}
     met = [each for tally in verdicts.samples("games") for each in tally.sneaks if not each.risky]
     met += [each for tally in verdicts.samples("ambushes") for each in tally.sneaks]

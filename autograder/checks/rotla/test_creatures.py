@@ -28,7 +28,8 @@ def test_orbiter(verdicts: Verdicts) -> None:
     """An Orbiter steps round its level, in a direction picked at random once"""
     verdicts.obeyed("R15", events.ORBIT)
     rooms, groups = verdicts.figures.map, defaultdict(list)
-    # Each direction against the last that was picked in the same circumstances.
+    # To show that they are independent, compare each direction with the previous one that was
+    # picked in the same circumstances.
     last: dict[object, bool] = {}
     for game, tally in enumerate(verdicts.samples("games")):
         for piece, clockwise in tally.clockwise.items():

@@ -46,7 +46,7 @@ def test_hierarchies(games: Games, verdicts: Verdicts) -> None:
         require(kind in classes, f"expected the game to have a piece of class {kind}.")
         require(
             any(f"{kind}.{member}" not in idle for member in classes[kind]["defines"])
-            or verdicts.broke(OWN_RULE[kind]),  # which is charged for what is missing
+            or verdicts.broke(OWN_RULE[kind]),  # then that rule has lost the point
             f"expected class {kind} to hold its special behaviour, but it adds nothing.",
         )
     for family, others in (

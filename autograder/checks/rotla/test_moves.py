@@ -59,7 +59,7 @@ def test_moves_are_uniform(verdicts: Verdicts) -> None:
 
 
 def _dead_ends(verdicts: Verdicts) -> set[str]:
-    """The rooms that are always left by one exit, where that is not so of every room."""
+    """The rooms that are always left by the same exit. If all are, the map is not to blame."""
     taken = exits_taken(verdicts)
     one_way = {room for room, ends in taken.items() if len(ends) == 1}
     return one_way if any(len(ends) > 1 for ends in taken.values()) else set()

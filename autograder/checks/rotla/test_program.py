@@ -101,7 +101,7 @@ def test_game_over(verdicts: Verdicts, runs: Runs) -> None:
             *_, (_, _, position) = positions(run.record, verdicts.figures)
             tail, due = run.output[-3000:], position.due_ending()
             printed = parse(tail, verdicts.figures).ending
-            # R19.1 is charged for a wrong word from `ending()`, so here it need only be passed on.
+            # R19.1 is charged for a wrong word from `ending()`, so here it need only be printed.
             own_words = game.ending and not any(is_ending(game.ending, each) for each in ENDINGS)
             passed_on = own_words and (
                 is_ending(printed, due) or str(game.ending).lower() in tail.lower()
@@ -123,8 +123,8 @@ def test_multiple_run(games: Games, verdicts: Verdicts, runs: Runs) -> None:
     """python -m rotla --runs $runs lists and counts the endings of the games that it played"""
     count, case = games.term.runs, games.lab.cases.whole("runs")
     runs.require_a_game()
-    if varied := _varied_run(runs, case, count + 1):  # the option decides, and not the term
-        # R19.2 is charged for a limit on turns that a single game has too.
+    if varied := _varied_run(runs, case, count + 1):  # to catch a fixed number of games
+        # If a single game is cut off at the same number of turns, R19.2 reports that.
         limits = {game.turns for game in varied.games if not game.ending}
         if not limits or limits != _limits_of_a_single_game(runs):
             _expect_summarised(varied, count + 1, verdicts, runs)
@@ -151,7 +151,7 @@ def _varied_run(runs: Runs, case: Case, count: int) -> Run | None:
                 case, f"--runs {count}{seed}", (scenes + [QUICK_WIN] * count)[:count], tries=1
             )
         except Crash as crash:
-            if not (runs.is_paid_for(crash) or (seed and not crash.fatal)):  # `--seed` is R22's
+            if not (runs.is_paid_for(crash) or (seed and not crash.fatal)):  # R22 tests --seed
                 raise
     return None
 

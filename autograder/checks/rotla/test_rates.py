@@ -35,7 +35,7 @@ def test_statistics(games: Games, verdicts: Verdicts) -> None:
     if not any(game.ending for game in played):
         raise verdicts.first_crash() or unseen(events.ANY_ENDING, verdicts.failures)
     if any(rule != "R22" for rule in verdicts.failures):
-        return  # it has lost its points, and would sway these too
+        return  # the broken rule has lost its points, and would skew the statistics too
     wanted = min(GAMES, round(MOST_TURNS / mean(verdicts.statistics.turns)))
     played += _play_unwatched(games, verdicts.statistics, wanted - len(played))
     try:

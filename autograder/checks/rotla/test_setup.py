@@ -119,7 +119,7 @@ def _expect_uniform(kind: str, setups: list[list[str]], rooms: Map) -> None:
 def _expect_independent(
     kind: str, other: str, starts: dict[str, list[list[str]]], rooms: Map
 ) -> None:
-    """Each draw of one kind, against each room of the other's that it could have been."""
+    """`other` must start in rooms that hold a `kind` as often as chance would have it."""
     allowed, by_chance = rooms.start_rooms[other], Counter[tuple[int, bool]]()
     for mine, theirs in zip(starts[kind], starts[other], strict=True):
         open_to_them = len({*mine}.intersection(allowed))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from autograder.rotla.captures.model import Finding
-from autograder.rotla.captures.position import PrintedPosition, fault
+from autograder.rotla.captures.position import Snapshot, fault
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
 
@@ -15,7 +15,7 @@ def actions(name: str) -> int:
     return 2 if name == "Runner" else 1
 
 
-def possible_paths(name: str, before: PrintedPosition, after: PrintedPosition) -> list[Path]:
+def possible_paths(name: str, before: Snapshot, after: Snapshot) -> list[Path]:
     """Every way that an Adventurer can have gone. Any room will do if the boards don't tell."""
     if before.is_removed(name) and not after.rooms[name]:
         return []
@@ -34,7 +34,7 @@ def _walks(facility: Map, name: str, start: str, end: str | None) -> list[Path]:
     return [walk for walk in walks if end in (None, walk[-1])]
 
 
-def judge_totals(before: PrintedPosition, after: PrintedPosition, turns: int) -> Iterator[Finding]:
+def judge_totals(before: Snapshot, after: Snapshot, turns: int) -> Iterator[Finding]:
     """What holds however many turns lie between two boards."""
     for name in ADVENTURERS:
         line = after.board.line_of(name)
@@ -45,32 +45,18 @@ def judge_totals(before: PrintedPosition, after: PrintedPosition, turns: int) ->
             message = f"The {name}'s treasure falls by {-found}. It is kept, even after removal."
             yield fault(rule, "treasure falls", line, message)
         if hurt < 0:
-            yield fault(
-                "R8",
-                "damage falls",
-                line,
-                f"The {name}'s damage falls by {-hurt}. Damage never heals.",
-            )
+            message = f"The {name}'s damage falls by {-hurt}. Damage never heals."
+            yield fault("R8", "damage falls", line, message)
         if before.is_removed(name) and (after.rooms[name] or found > 0):
-            yield fault(
-                "R9",
-                "back in play",
-                line,
-                f"The {name} was removed, but is back or finds treasure.",
-            )
+            message = f"The {name} was removed, but is back or finds treasure."
+            yield fault("R9", "back in play", line, message)
         elif found > actions(name) * turns:
             message = f"The {name} gains {found} treasures in {turns} turn(s)"
-            yield fault(
-                "R10",
-                "too many finds",
-                line,
-                f"{message}. It can find {actions(name)} a turn at most.",
-            )
+            message += f". It can find {actions(name)} a turn at most."
+            yield fault("R10", "too many finds", line, message)
 
 
-def judge_adventurers(
-    before: PrintedPosition, after: PrintedPosition, first: bool
-) -> Iterator[Finding]:
+def judge_adventurers(before: Snapshot, after: Snapshot, first: bool) -> Iterator[Finding]:
     """What one turn proves. Before the `first`, the Creatures may not have been shown."""
     for name in ADVENTURERS:
         start, end = before.room_of(name), after.room_of(name)
@@ -84,22 +70,19 @@ def judge_adventurers(
             yield from _wounds(name, paths, before, after, first)
 
 
-def _wrong_move(name: str, start: str, end: str, after: PrintedPosition) -> Finding:
+def _wrong_move(name: str, start: str, end: str, after: Snapshot) -> Finding:
     line, exits = after.line_in(end), after.map.exits[start]
     move = f"The {name} goes from {start} to {end} in one turn"
     if actions(name) == 2:
         how = "which is one move" if end in exits else "which two moves cannot do"
         return fault("R13", "wrong move", line, f"{move}, {how}. It must make exactly two.")
     if start == end:
-        return fault(
-            "R5", "no move", line, f"The {name} stays in {start}. It must move in every turn."
-        )
+        message = f"The {name} stays in {start}. It must move in every turn."
+        return fault("R5", "no move", line, message)
     return fault("R5", "wrong move", line, f"{move}. It must move to one of {', '.join(exits)}.")
 
 
-def _searches(
-    name: str, paths: list[Path], before: PrintedPosition, after: PrintedPosition
-) -> Iterator[Finding]:
+def _searches(name: str, paths: list[Path], before: Snapshot, after: Snapshot) -> Iterator[Finding]:
     found = _gain(before.board.treasure, after.board.treasure, name)
     if not 0 < found <= actions(name):
         return
@@ -112,16 +95,12 @@ def _searches(
     }
     if all(sum(room not in guarded for room in path) < found for path in paths):
         message = f"The {name} finds treasure in a room that held a Creature when it came in."
-        yield fault(
-            "R6",
-            "search in company",
-            after.board.line_of(name),
-            f"{message} It must fight, and not search.",
-        )
+        message += " It must fight, and not search."
+        yield fault("R6", "search in company", after.board.line_of(name), message)
 
 
 def _wounds(
-    name: str, paths: list[Path], before: PrintedPosition, after: PrintedPosition, first: bool
+    name: str, paths: list[Path], before: Snapshot, after: Snapshot, first: bool
 ) -> Iterator[Finding]:
     hurt = _gain(before.board.damage, after.board.damage, name)
     if hurt <= 0 or not after.whole or not (first or before.whole):
@@ -136,15 +115,11 @@ def _wounds(
     fights = max(sum(waiting[room] for room in path) + ended[path[-1]] for path in paths) + lost
     if hurt > fights:
         message = f"The {name} takes {hurt} damage in a turn with {fights} fight(s) at most."
-        yield fault(
-            "R8",
-            "too much damage",
-            after.board.line_of(name),
-            f"{message} A lost fight does 1 damage.",
-        )
+        message += " A lost fight does 1 damage."
+        yield fault("R8", "too much damage", after.board.line_of(name), message)
 
 
-def _possible_starts(after: PrintedPosition, lost: int) -> Counter[str]:
+def _possible_starts(after: Snapshot, lost: int) -> Counter[str]:
     """The most Creatures that can have started in each room. Blinkers start out of reach."""
     starts = Counter(dict.fromkeys(after.map.underground, lost))
     for room in after.rooms["Seeker"]:
@@ -154,7 +129,7 @@ def _possible_starts(after: PrintedPosition, lost: int) -> Counter[str]:
     return starts
 
 
-def _most_lost(kind: str, before: PrintedPosition, after: PrintedPosition) -> int:
+def _most_lost(kind: str, before: Snapshot, after: Snapshot) -> int:
     had = before.count(kind)
     return max(
         (after.figures.creatures_of_each_kind if had is None else had) - len(after.rooms[kind]), 0

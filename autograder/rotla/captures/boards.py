@@ -32,9 +32,7 @@ class _Draft:
 
     facility: Map
     cells: dict[str, BoardCell] = field(default_factory=dict)
-    doubtful: dict[str, BoardCell] = field(
-        default_factory=dict
-    )  # used for rooms that `cells` lacks
+    doubtful: dict[str, BoardCell] = field(default_factory=dict)  # for rooms that `cells` lacks
     reports: _Reports = field(default_factory=list)
     reported: set[str] = field(default_factory=set)
 
@@ -137,7 +135,7 @@ def _is_status_report(names: set[str]) -> bool:
 
 
 def _without_scraps(drafts: list[_Draft]) -> list[_Draft]:
-    """Less than a level is no board, and the status lines under it are the last board's."""
+    """Drop any draft smaller than a level, and give its status lines to the board before it."""
     kept: list[_Draft] = []
     for draft in drafts:
         if len(draft.cells) >= _A_LEVEL or draft.is_most_of_a_board:

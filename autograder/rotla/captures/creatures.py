@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autograder.rotla.captures.adventurers import possible_paths
 from autograder.rotla.captures.model import Finding
-from autograder.rotla.captures.position import PrintedPosition, fault
+from autograder.rotla.captures.position import Snapshot, fault
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.rotla.rules import OWN_RULE
@@ -33,10 +33,10 @@ _Lineup = tuple[_Piece, ...]  # every Creature of one kind
 class _Party(NamedTuple):
     """Where the Adventurers were during one turn."""
 
-    held: frozenset[str]  # surely, for as long as the Creatures acted
-    maybe: frozenset[str]  # perhaps, when some Creature acted
-    visited: frozenset[str]  # perhaps, at any time
-    wiped_out: bool  # so a program may have skipped the rest of the turn
+    held: frozenset[str]  # certainly occupied, all the while that the Creatures acted
+    maybe: frozenset[str]  # possibly occupied when some Creature acted
+    visited: frozenset[str]  # possibly entered at any time in the turn
+    wiped_out: bool  # none is left, so a program may have skipped the rest of the turn
 
 
 class CreatureWatch:
@@ -45,9 +45,7 @@ class CreatureWatch:
     def __init__(self) -> None:
         self._orbiters: set[_Lineup] = set()
 
-    def judge(
-        self, before: PrintedPosition, after: PrintedPosition, turns: int
-    ) -> Iterator[Finding]:
+    def judge(self, before: Snapshot, after: Snapshot, turns: int) -> Iterator[Finding]:
         known, self._orbiters = self._orbiters, set()
         party = _party(before, after)
         for kind in CREATURES:
@@ -67,14 +65,14 @@ class CreatureWatch:
                     self._orbiters = outcomes
 
 
-def _party(before: PrintedPosition, after: PrintedPosition) -> _Party:
+def _party(before: Snapshot, after: Snapshot) -> _Party:
     paths = [path for name in ADVENTURERS for path in possible_paths(name, before, after)]
     held = frozenset(filter(None, map(after.room_of, ADVENTURERS)))
     maybe = held.union(path[-1] for path in paths)
     return _Party(held, maybe, maybe.union(*paths), wiped_out=not held)
 
 
-def _lasting_fault(kind: str, before: PrintedPosition, after: PrintedPosition) -> Finding | None:
+def _lasting_fault(kind: str, before: Snapshot, after: Snapshot) -> Finding | None:
     """A Creature that came back or changed level, however many turns have passed."""
     had, has = before.count(kind), after.count(kind)
     most = after.figures.creatures_of_each_kind
@@ -87,26 +85,20 @@ def _lasting_fault(kind: str, before: PrintedPosition, after: PrintedPosition) -
     for room in after.rooms[kind]:
         if after.map.level[room] not in levels:
             message = f"One {kind} has come to level {after.map.level[room]} from another."
-            return fault(
-                OWN_RULE[kind],
-                f"{kind} changes level",
-                after.line_in(room),
-                f"{message} It must keep its level.",
-            )
+            message += " It must keep its level."
+            return fault(OWN_RULE[kind], f"{kind} changes level", after.line_in(room), message)
         levels.remove(after.map.level[room])
     return None
 
 
-def _blinkers(before: PrintedPosition, after: PrintedPosition, party: _Party) -> Iterator[Finding]:
+def _blinkers(before: Snapshot, after: Snapshot, party: _Party) -> Iterator[Finding]:
     had, has = before.rooms["Blinker"], after.rooms["Blinker"]
     gone = Counter(room for room in had if room in party.held) - Counter(has)
     if gone.total() > len(had) - len(has):
         yield _left_company("Blinker", next(iter(gone)), after)
 
 
-def _outcomes(
-    kind: str, lineups: set[_Lineup], after: PrintedPosition, party: _Party
-) -> set[_Lineup]:
+def _outcomes(kind: str, lineups: set[_Lineup], after: Snapshot, party: _Party) -> set[_Lineup]:
     """Every lineup that a legal turn can lead to, and that stands where the board shows.
 
     Creatures are placed one at a time, and pairings that have come to the same are merged.
@@ -152,9 +144,7 @@ def _lineup(rooms: list[str]) -> set[_Lineup]:
     return {tuple(sorted(map(_Piece, rooms)))}
 
 
-def _diagnosis(
-    kind: str, before: PrintedPosition, after: PrintedPosition, party: _Party
-) -> Finding:
+def _diagnosis(kind: str, before: Snapshot, after: Snapshot, party: _Party) -> Finding:
     """Name the rule by finding which one, if dropped, would make the turn legal."""
     had, has = before.rooms[kind], after.rooms[kind]
     change = f"The {kind}s go from {', '.join(had)} to {', '.join(has) or 'none'}."
@@ -164,12 +154,8 @@ def _diagnosis(
         return bool(_outcomes(kind, _lineup(had), after, changed))
 
     if legal_with(party):
-        return fault(
-            "R15",
-            f"{kind}s' moves",
-            line,
-            f"{change} One has turned round: each must keep its direction.",
-        )
+        message = f"{change} One has turned round: each must keep its direction."
+        return fault("R15", f"{kind}s' moves", line, message)
     if legal_with(party._replace(visited=frozenset(after.map.rooms))):
         message = f"{change} One is gone, but no Adventurer was there to beat it."
         return fault("R8", f"{kind}s' moves", after.board.line_of(kind), message)
@@ -179,6 +165,6 @@ def _diagnosis(
     return fault(OWN_RULE[kind], f"{kind}s' moves", line, f"{change} {_HOW[kind]}")
 
 
-def _left_company(kind: str, room: str, after: PrintedPosition) -> Finding:
+def _left_company(kind: str, room: str, after: Snapshot) -> Finding:
     message = f"One {kind} leaves {room} while an Adventurer is there. It must stay and fight."
     return fault("R14", f"{kind} leaves company", after.line_in(room), message)

@@ -48,5 +48,5 @@ def _is_trusted(style: str, headings: _Headings, boards: int) -> bool:
 
 
 def _merit(style: str, headings: _Headings) -> tuple[int, ...]:
-    """The most boards headed, then the likeness to R20's heading, then the nearness to them."""
+    """Prefer the style that heads most boards, then is most like R20's, then is nearest them."""
     return len(headings), "rotla" in style, ":" in style, sum(line for line, _ in headings.values())

@@ -18,7 +18,7 @@ from autograder.text import DEBUG_LINE
 
 # A whole board on one line fits. Longer lines are noise, which bounds the work on any one line.
 LONGEST_LINE = 2000
-# Of more lines that may be headings, runs or endings, only the first and the last are searched.
+# If more lines than this may be headings, runs or endings, those in the middle are dropped.
 MOST_PROSE = 50_000
 NEAR = 12  # how many lines above or below a board are searched for one that it lacks
 HANDOUT = Figures()

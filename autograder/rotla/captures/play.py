@@ -6,14 +6,14 @@ from typing import NamedTuple
 from autograder.rotla.captures.adventurers import actions, judge_adventurers, judge_totals
 from autograder.rotla.captures.creatures import CreatureWatch
 from autograder.rotla.captures.model import Board, Finding, Transcript
-from autograder.rotla.captures.position import PrintedPosition, fault, judge_position
+from autograder.rotla.captures.position import Snapshot, fault, judge_position
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ADVENTURERS, CREATURES
 
 
 class BoardPair(NamedTuple):
-    before: PrintedPosition
-    after: PrintedPosition
+    before: Snapshot
+    after: Snapshot
     turns: int  # more than 1 if the headings show that boards are missing
     first: bool
 
@@ -55,7 +55,7 @@ class KnownTotals(NamedTuple):
         return ", ".join(facts)
 
 
-def _survivors(position: PrintedPosition) -> int | None:
+def _survivors(position: Snapshot) -> int | None:
     damage = position.board.damage
     if len(damage) == len(ADVENTURERS):
         return sum(points < position.figures.fatal_damage for points in damage.values())
@@ -67,7 +67,7 @@ class PrintedGame:
     """The steps of a single game, and how it stands after each."""
 
     def __init__(self, transcript: Transcript) -> None:
-        positions = [PrintedPosition.of(board) for board in transcript.boards]
+        positions = [Snapshot.of(board) for board in transcript.boards]
         self.opening = positions.pop(0) if positions[0].is_opening else None
         self.steps: list[BoardPair] = []
         nothing = dict.fromkeys(ADVENTURERS, 0)
@@ -101,15 +101,15 @@ def _contents(board: Board) -> tuple[object, ...]:
     return cells, board.treasure, board.damage, board.remaining
 
 
-def _start(opening: PrintedPosition | None, figures: Figures) -> PrintedPosition:
+def _start(opening: Snapshot | None, figures: Figures) -> Snapshot:
     """R2's start, with the Creatures where the opening board shows them, if there is one."""
     nothing = dict.fromkeys(ADVENTURERS, 0)
     remaining = dict.fromkeys(CREATURES, figures.creatures_of_each_kind)
     turn = (opening.board.turn if opening else None) or 0
     board = Board(figures, 1, turn, treasure=nothing, damage=nothing, remaining=remaining)
-    shown = opening or PrintedPosition.of(board)
+    shown = opening or Snapshot.of(board)
     party = {name: [figures.map.entrance] for name in ADVENTURERS}
-    return PrintedPosition(board, shown.rooms | party, shown.whole)
+    return Snapshot(board, shown.rooms | party, shown.whole)
 
 
 def _turns(before: Board, after: Board) -> int:
@@ -132,9 +132,8 @@ def judge_play(game: PrintedGame, transcript: Transcript) -> Iterator[Finding]:
             return
         yield from _judge_step(step, watch)
     if early := transcript.early_closing:
-        yield fault(
-            "R19", "play after game over", early.number, f"Play goes on after {early.quoted}."
-        )
+        message = f"Play goes on after {early.quoted}."
+        yield fault("R19", "play after game over", early.number, message)
     if not any(step.turns == 1 for step in game.steps):
         message = "No turn can be followed from one board to the next. Show every turn of the game."
         yield fault("R20", "no whole turn", transcript.boards[0].line, message)

@@ -13,13 +13,13 @@ _CREATURE = {name[0]: name for name in CREATURES}
 
 
 @dataclass
-class PrintedPosition:
+class Snapshot:
     board: Board
     rooms: dict[str, list[str]]  # by piece's name, a room for each time that the board shows it
     whole: bool  # no piece can be hiding in a missing room
 
     @classmethod
-    def of(cls, board: Board) -> "PrintedPosition":
+    def of(cls, board: Board) -> "Snapshot":
         rooms: dict[str, list[str]] = {name: [] for name in (*ADVENTURERS, *CREATURES)}
         for label, (adventurers, creatures, _) in board.cells.items():
             if (adventurers or creatures) and label in board.figures.map.level:
@@ -70,7 +70,7 @@ def fault(rule: str, slip: str, line: int, message: str) -> Finding:
     return Finding(rule, line, message, "play", slip)
 
 
-def judge_position(position: PrintedPosition, opening: bool) -> Iterator[Finding]:
+def judge_position(position: Snapshot, opening: bool) -> Iterator[Finding]:
     """What one board proves on its own."""
     for name in ADVENTURERS:
         yield from _adventurer(position, name, opening)
@@ -78,27 +78,19 @@ def judge_position(position: PrintedPosition, opening: bool) -> Iterator[Finding
         yield from _creatures(position, kind, opening)
 
 
-def _adventurer(position: PrintedPosition, name: str, opening: bool) -> Iterator[Finding]:
+def _adventurer(position: Snapshot, name: str, opening: bool) -> Iterator[Finding]:
     board, rooms = position.board, position.rooms[name]
     damage, line = board.damage.get(name), board.line_of(name)
     if len(rooms) > 1:
         message = f"The {name} is shown {len(rooms)} times, among them in {rooms[0]} and {rooms[1]}"
-        yield fault(
-            "R20",
-            "shown twice",
-            position.line_in(rooms[1]),
-            f"{message}. It can be in one room only.",
-        )
+        message += ". It can be in one room only."
+        yield fault("R20", "shown twice", position.line_in(rooms[1]), message)
     if opening:
         if not rooms and position.map.entrance in board.cells:
             yield fault("R2", "wrong start", board.line, f"The {name} must start at the entrance.")
         if damage or board.treasure.get(name):
-            yield fault(
-                "R2",
-                "totals at the start",
-                line,
-                f"The {name} has treasure or damage before the first turn.",
-            )
+            message = f"The {name} has treasure or damage before the first turn."
+            yield fault("R2", "totals at the start", line, message)
         return
     if position.map.entrance in rooms:
         message = f"The {name} is at the entrance. It must leave in turn 1 and never go back."
@@ -108,26 +100,17 @@ def _adventurer(position: PrintedPosition, name: str, opening: bool) -> Iterator
     fatal = position.figures.fatal_damage
     limit = f"An Adventurer is removed at exactly {fatal} damage."
     if rooms and damage >= fatal:
-        yield fault(
-            "R9",
-            "not removed",
-            line,
-            f"The {name} has {damage} damage but is on the board. {limit}",
-        )
+        message = f"The {name} has {damage} damage but is on the board. {limit}"
+        yield fault("R9", "not removed", line, message)
     elif damage > fatal:
-        yield fault(
-            "R9", "fought on", line, f"The {name} has {damage} damage, so it fought on. {limit}"
-        )
+        message = f"The {name} has {damage} damage, so it fought on. {limit}"
+        yield fault("R9", "fought on", line, message)
     elif not rooms and position.whole and damage < fatal:
-        yield fault(
-            "R9",
-            "removed early",
-            line,
-            f"The {name} has {damage} damage but is off the board. {limit}",
-        )
+        message = f"The {name} has {damage} damage but is off the board. {limit}"
+        yield fault("R9", "removed early", line, message)
 
 
-def _creatures(position: PrintedPosition, kind: str, opening: bool) -> Iterator[Finding]:
+def _creatures(position: Snapshot, kind: str, opening: bool) -> Iterator[Finding]:
     board, rooms = position.board, position.rooms[kind]
     reported, line = board.remaining.get(kind), board.line_of(kind)
     if (
@@ -139,20 +122,12 @@ def _creatures(position: PrintedPosition, kind: str, opening: bool) -> Iterator[
         yield fault("R20", f"{kind}s miscounted", line, message)
     count, start = position.count(kind), position.figures.creatures_of_each_kind
     if count is not None and (count > start or (opening and count < start)):
-        yield fault(
-            "R3",
-            f"number of {kind}s",
-            line,
-            f"There are {count} {kind}(s). A game starts with {start}.",
-        )
+        message = f"There are {count} {kind}(s). A game starts with {start}."
+        yield fault("R3", f"number of {kind}s", line, message)
     as_at_start = opening or kind == "Orbiter"
     allowed = position.map.start_rooms[kind] if as_at_start else position.map.underground
     for room in dict.fromkeys(rooms):
         if room not in allowed:
             rule, verb = ("R3", "start") if opening else (OWN_RULE[kind], "be")
-            yield fault(
-                rule,
-                f"where {kind}s {verb}",
-                position.line_in(room),
-                f"No {kind} can {verb} in room {room}.",
-            )
+            message = f"No {kind} can {verb} in room {room}."
+            yield fault(rule, f"where {kind}s {verb}", position.line_in(room), message)

@@ -67,14 +67,14 @@ def _starts(prose: list[OutputLine], figures: Figures) -> dict[int, _Start]:
 
 
 def _may_be_a_count(match: re.Match[str], first: bool) -> bool:
-    """A bare number may be, unless it is the "1." that opens a list."""
+    """A bare number may be a summary's count, unless it is the "1." that opens a list."""
     return not match[1] and not (first and int(match[2]) <= 1 and match[3] in (".", ")", ":"))
 
 
 def _numbered(
     prose: list[OutputLine], starts: dict[int, _Start], figures: Figures
 ) -> list[PrintedRun]:
-    """Clear runs first. A vaguer line counts only if it fills a place that they leave open."""
+    """Take the clearest runs first. A vaguer line counts only for a number that they lack."""
     readings = (_best_reading(*section, figures) for section in _sections(prose, starts, figures))
     candidates = sorted(readings, key=lambda pair: pair[0])
     runs: list[PrintedRun] = []

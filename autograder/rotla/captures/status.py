@@ -54,7 +54,7 @@ def read_status(plain: str) -> tuple[Report, ...]:
 
 
 def _report(who: str, tokens: list[str], wordy: bool) -> Report | None:
-    """Fields and numbers pair up in order, whichever comes first. B and S go by their fields."""
+    """Pair fields and numbers in order. The fields tell whether a B or an S is a Creature."""
     numbers = [int(token) for token in tokens if token.isdigit()]
     named = [_FIELDS[token] for token in tokens if token in _FIELDS]
     fields = named or (["remaining"] if len(numbers) == 1 else ["treasure", "damage"])

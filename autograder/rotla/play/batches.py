@@ -42,9 +42,9 @@ def endings(cases: Cases, figures: Figures) -> list[GamePlan]:
 
 
 def tours(cases: Cases, figures: Figures, moves: samples.Moves) -> Iterator[list[GamePlan]]:
-    """Tours of the rooms that `moves`, which grows meanwhile, leaves in doubt.
+    """Tours of the rooms whose exits are still in doubt. The caller adds each tour to `moves`.
 
-    A case's index has a bit for each of its rooms, so that it can be replayed alone.
+    A case's index has a bit set for each room of its tour, so that it can be replayed alone.
     """
     rooms = figures.map.underground
 
@@ -61,13 +61,13 @@ def tours(cases: Cases, figures: Figures, moves: samples.Moves) -> Iterator[list
         doubtful = samples.rooms_in_doubt(moves.exits, figures.map)
         if not (doubtful and moves.by_kind):
             return
-        # Seeded from the ordinary games' batch, since their moves are counted together.
+        # Their moves are counted with the ordinary games', so one seed must replay them all.
         seed = derive_seed(cases.whole("games").seed, "tour", number)
         yield [tour(Case("tours", sum(1 << rooms.index(room) for room in doubtful), seed))]
 
 
 def ambushes(cases: Cases, figures: Figures, tallies: list[Tally]) -> Iterator[list[GamePlan]]:
-    """Rounds of ambushes, until `tallies`, which grows meanwhile, settles the Sneaker's chance."""
+    """Ambushes, until the Sneaker's chance is settled. The caller adds each to `tallies`."""
     if cases.one_only:
         yield [_ambush(case) for case in cases("ambushes", 1)]
         return

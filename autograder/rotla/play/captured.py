@@ -1,7 +1,7 @@
 """Judges a captured run beside the program that is said to have printed it.
 
-A program that finishes no game cannot have. A fault that the file only shares with its program
-has been charged there, and costs nothing more.
+A program that finishes no game cannot have printed the file, which then earns nothing. A mistake
+that the program makes too has already been charged to the program, and costs nothing more.
 """
 
 from abc import ABC, abstractmethod
@@ -53,7 +53,8 @@ class Captured(ABC):
             }
         except Failure:
             return found
-        # Judged by the program's own figures, a file that another program printed may fare worse.
+        # A file from another program may have more faults by this program's figures than by the
+        # term's. Those are not held against it.
         topics = {each.topic for each in found}
         return [
             each for each in own if each.topic in topics and not self._is_charged(each, printed)

@@ -29,7 +29,7 @@ SURVEY = {
     "main": Either(None, {"statements": int, "calls": [str], "unwritten": bool}),
 }
 TURN_SECONDS = 0.01  # twice the slowest turn that the site promises to bear with
-STARTS_A_ROOM = 44  # so that one which is never drawn is beyond belief
+STARTS_A_ROOM = 44  # enough that a start room which is never drawn cannot be bad luck
 CHUNK = 50
 DEEPEST = 9  # a label has one digit for its level
 
@@ -58,7 +58,7 @@ class Games:
         self.sitting_out: dict[str, Crash] = {}
         self._chunk = CHUNK
         self._starts: dict[Case, dict[str, Any]] = {}  # of the games that were played unwatched
-        # The source is read first, while none of it has run and the probe can be believed.
+        # The source is surveyed first, before any of it has run and could tamper with the probe.
         self.survey: dict[str, Any] | Crash
         try:
             self.survey = lab.ask("survey", SURVEY, 3)
@@ -184,7 +184,7 @@ class Games:
     def while_time_lasts(
         self, items: Iterator[Item], seconds: float | None, least: int, flag: bool = False
     ) -> Iterator[Item]:
-        """Judge a slow program on fewer games, which is no loss to a correct one."""
+        """Stop after `seconds` and `least` items. Fewer games cannot fail a correct program."""
         closing = self.lab.remote.seconds + (seconds or TOTAL_SECONDS)
         for count, item in enumerate(items, 1):
             yield item
@@ -194,7 +194,7 @@ class Games:
                 return
 
     def _ask_in_bulk(self, operation: str, shape: Any, requests: list[dict[str, Any]]) -> list[Any]:
-        """The first of these records: as many as the probe makes in a moment, or none."""
+        """The first few records: as many as the probe makes in a moment, or none after a crash."""
         seconds = 0.5 + max(map(_seconds, requests))
         try:
             records: list[Any] = self.lab.ask(

@@ -21,7 +21,7 @@ from autograder.rotla.referee.position import Position, positions
 from autograder.rotla.validation import reading
 
 ROLLS = range(2, 13)
-DUEL_ROLL = 10  # the Creature's: high, so that even a doubled bonus can be seen to tie with it
+DUEL_ROLL = 10  # the Creature's roll: high enough that even a doubled bonus can tie with it
 LIMIT_TURNS = 40
 Table = dict[int, tuple[int, int]]  # from an Adventurer's roll to Creatures removed, and damage
 
@@ -128,7 +128,7 @@ def wrong_figure(lab: Lab, name: str, found: float, term: Figures) -> Failure:
 
 
 def from_duels(figures: Figures, duels: list[Record]) -> dict[str, int]:
-    """A bonus is measured against the Runner's or the plain searchers' results, right or wrong."""
+    """Measure each bonus against the pieces that have none, even if their results are wrong."""
     fights: dict[str, Table] = defaultdict(dict)
     finds: dict[str, set[tuple[int, int]]] = defaultdict(set)
     for before, step in _adventurers_steps(figures, duels):
@@ -202,7 +202,7 @@ def _threshold(seen: set[tuple[int, int]] | set[tuple[int, bool]], asked: int) -
 
 
 def _shift(table: Table, plain: Table, asked: int) -> int | None:
-    """The bonus that makes one table of outcomes of the other, if that is clear."""
+    """The bonus that turns the `plain` outcomes into those of `table`, or None if unclear."""
 
     def fits(bonus: int) -> bool:
         pairs = [

@@ -26,7 +26,7 @@ RUN = {
 }
 QUICK_WIN: Scene = ["hoard", 5]
 RARE_ENDINGS: list[Scene] = [["last_stand", 0], ["hunt", 0]]
-TRIES = 8  # at a game that does not meet a crash which a rule of play has already paid for
+TRIES = 8  # how many seeds are tried, to avoid a crash that has already cost a rule its points
 TOO_MUCH_OUTPUT = StopKind.LONG_OUTPUT, StopKind.FLOOD
 GAME_OVER = re.compile(r"(?im)^\W*game\W*over\W*([^\W\d][^\d\n]{7,80}?)\W*$")
 
@@ -36,7 +36,7 @@ class Run:
     case: Case
     command: str
     output: str
-    own_dice: list[str]  # what its first rolls would have been
+    own_dice: list[str]  # the first rolls of the student's own dice, which the probe replaces
     games: list[Played]
     record: Record | None  # if it played just one game
 
@@ -79,7 +79,7 @@ class Runs:
                 failure.fatal or self._verdicts.was_charged(failure)
             ):
                 raise
-            return self.one_game(case, "", ORDINARY)  # a bad `--seed` is R22's
+            return self.one_game(case, "", ORDINARY)  # R22 reports a broken `--seed`
 
     def multiple_run(self) -> Run:
         """The term's number of games, all short and with one ending."""
@@ -118,7 +118,7 @@ class Runs:
                     raise
 
     def is_paid_for(self, crash: Crash) -> bool:
-        """Whether a staged game failed for what a rule of play has already lost its points for."""
+        """Whether a staged game failed because of a bug that has already cost a rule its points."""
         unending = crash.kind == StopKind.ENDLESS_GAME and bool(self._verdicts.failures)
         return unending or self._verdicts.was_charged(crash)
 
@@ -140,9 +140,9 @@ class Runs:
         return wording
 
     def reworded(self, text: str) -> str:
-        """With R19's words for the program's own. R19 is charged for those, and nothing else is."""
+        """Replace the program's own words for the endings with R19's, so that only R19 fails."""
         for said, meant in self.wording.items():
-            if len(said.split()) > 1:  # one word could be any other's part
+            if len(said.split()) > 1:  # a single word might occur anywhere in the text
                 either = "|".join(map(re.escape, sorted((said, meant), key=len, reverse=True)))
                 text = re.sub(either, meant, text, flags=re.IGNORECASE)
         return text

@@ -27,7 +27,7 @@ class Moves:
 
 
 def rooms_in_doubt(taken: dict[str, Counter[str]], rooms: Map) -> list[str]:
-    """Those from which an exit might yet be missing, or twice as likely as the others."""
+    """The rooms that need more moves to rule out a missing exit, or one that is twice as likely."""
 
     def in_doubt(room: str) -> bool:
         exits, moves = len(rooms.exits[room]), taken[room].total()

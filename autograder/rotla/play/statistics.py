@@ -21,8 +21,8 @@ class Statistics:
     turn_cap: int
     endings: Histogram
     turns: Histogram
-    damage: Histogram
-    creatures_left: Histogram
+    damage: Histogram = field(default_factory=dict)
+    creatures_left: Histogram = field(default_factory=dict)
     figures: dict[str, float] = field(default_factory=dict)  # any that it lacks are the handout's
     stamp: str = ""
 

@@ -1,4 +1,4 @@
-"""Notices what changes in a game of RotLA. It looks after every piece's turn, so it is tuned."""
+"""Notices what changes in a game of RotLA. It runs after every piece's turn, so speed matters."""
 
 from operator import attrgetter
 from typing import Any
@@ -69,8 +69,11 @@ class Changes:
         return list(map(self._entry, changed))
 
     def after(self, number: int, rolls: list[Roll]) -> list[Change]:
-        """What a piece's turn changed. Of one that met no opponent only its own state is read,
-        and anything else that it changed shows at the next look, within the same turn."""
+        """What a piece's turn changed.
+
+        For speed, only the piece itself is read if it met no opponent. Anything else that it
+        changed is found by the next `look`, which comes before the turn ends.
+        """
         labels, party = self.labels, len(self.party)
         was, label = labels[number], where(self.pieces[number])
         if was is None or label == NOWHERE:

@@ -72,7 +72,7 @@ class Hooks:
         self.real_rolls, self.real_rolls_wanted, self.retried = [], 1, False
 
     def new_engine(self, seed: int, tries: int = TRIES) -> Any:
-        """A set-up that raises now and then is R3's to report, so other seeds are tried."""
+        """If the set-up raises, try other seeds, so that an occasional crash fails only R3."""
         generator = random.Random(seed)
         try:
             self.dice = self._dice_class(generator)
@@ -107,7 +107,7 @@ class Hooks:
                 return original(piece, *arguments, **keywords)
             return self.watcher.act(piece, original, arguments, keywords)
 
-        # If the process dies, this name in its last stack tells the supervisor who was acting.
+        # If the process dies, this name in its last stack tells the grader who was acting.
         take_turn.__code__ = take_turn.__code__.replace(co_name=f"acting_{kind_of(kind)}")
         self._watched[kind] = vars(kind).get("take_turn")
         kind.take_turn = take_turn

@@ -32,7 +32,7 @@ def _watch_global_random(seed: int) -> Callable[[], bool]:
 
 def roll(student: StudentCode, seed: int, count: int) -> dict[str, Any]:
     """The student's own dice, twice from the same seed."""
-    if "hooks" in student.memory:  # which has replaced them
+    if "hooks" in student.memory:  # the hooks have replaced `Dice.roll`
         student.forget("rotla")
     kind, runs = student.find("rotla", "Dice"), []
     for global_seed, length in ((seed + 1, count), (seed + 2, 50)):

@@ -98,7 +98,7 @@ def run_program(
                 lambda: results.append(original(engine, *arguments, **keywords))
             )
         )
-        # Chatter must not crowd out the results. But a program may print its board in the turn.
+        # Once the screen is half full, drop what this turn printed, unless that is the board.
         crowded = start > KEPT_BYTES / 2
         if crowded and not all(
             room.encode() in screen.kept[start:] for room in staged_for.map.rooms

@@ -156,7 +156,7 @@ class Recorder:
         return value
 
     def _note(self, error: BaseException) -> int:
-        """The index of this error among the game's crashes. One line's are described once."""
+        """The index of this error among the game's crashes, which has one entry for each site."""
         if self._contained is None:
             raise error
         if (site := site_of(error)) not in self._crashes:

@@ -46,7 +46,7 @@ class Stage:
                 piece.move_to(self._room(room))
 
     def corner(self, level: int) -> str:
-        """From a corner nobody reaches another level within a turn. The levels wrap round."""
+        """A corner, from which nobody reaches another level in one turn. `level` wraps round."""
         return label((level - 1) % self.figures.levels + 1, CORNERS[0])
 
     def quiet_corner(self) -> str:

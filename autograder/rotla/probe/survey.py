@@ -7,7 +7,7 @@ from typing import Any
 from autograder.rotla.review.source import Source
 from autograder.sandbox.probe.student import StudentCode
 
-# Names and kinds of node without which no order can depend on an object's hash.
+# Code that has none of these names and kinds of node cannot depend on the order of a set.
 SET_MAKERS = {"set", "frozenset", "Set", "SetComp", "WeakSet", "hash", "keys", "BitAnd", "BitXor"}
 MOST_COMMENTS = 8000
 LONGEST_COMMENT = 20_000

@@ -21,7 +21,7 @@ HIDE_THE_RUNNER = ("R4", "R5", "R6", "R10")
 def searched_rightly(
     before: Position, piece: int, rolls: list[Roll], changes: list[Change], tally: Tally
 ) -> bool:
-    """Whether a turn is just moves and searches that keep their rules, as most turns are."""
+    """A fast path: tally a turn of correct moves and searches, or else return False."""
     kind, figures, exits = before.kinds[piece], before.figures, before.map.exits
     if len(rolls) != (2 if kind == "Runner" else 1) or len(changes) != 1:
         return False
@@ -38,7 +38,7 @@ def searched_rightly(
             or room not in exits[start]
             or needed <= value < figures.search_target
         ):
-            return False  # the last because a find by a bonus is evidence of its own
+            return False  # the full judge counts a find that needed a bonus as an event of its own
         treasure += value >= needed
         moves.append((piece, start, room))
         start = room

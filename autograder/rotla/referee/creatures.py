@@ -14,7 +14,7 @@ from autograder.rotla.referee.verdict import Blink, Breach, Meeting, Tally
 
 
 def moved_rightly(before: Position, piece: int, changes: list[Change], tally: Tally) -> bool:
-    """Whether a turn with no roll is a plain move that keeps its rule, as most turns are."""
+    """A fast path: tally a correct move with no fight, or return False to have the turn judged."""
     start = end = before.rooms[piece]
     if changes:
         if len(changes) > 1 or changes[0].piece != piece:
@@ -68,7 +68,7 @@ def _orbit(
     before: Position, piece: int, start: str, end: str, occupied: list[str | None], tally: Tally
 ) -> Breach | None:
     if start not in before.map.orbit:
-        return None  # however it got there has been reported
+        return None  # the move or set-up that put it there has been reported
     if end not in before.map.orbit[start]:
         return Breach(
             "R15",
@@ -102,7 +102,7 @@ def _seek(
         expected = f"Expected it to join the Adventurer in {' or '.join(targets)}."
     else:
         expected = "Expected it to stay, as no Adventurer is to its north, south, east or west."
-    # A Seeker may look through its program's own doors, which R1 judges.
+    # If the program's map has wrong doors, a Seeker that uses them is R1's fault.
     through = targets if end == start else [end] if end in occupied and on_its_level else []
     doors = [(start, room) for room in through]
     message = f"{_went(start, end)}. {expected}"

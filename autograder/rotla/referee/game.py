@@ -65,9 +65,9 @@ def _judge_chance(record: Record) -> Iterator[Breach]:
 def _referee_turn(
     position: Position, number: int, turn: Turn, order: list[int], verdict: Verdict
 ) -> bool:
-    """Whether the game can be followed further."""
+    """Add one turn to `verdict`, and return whether the game can be followed further."""
     steps, tally, party, acted = turn.steps, verdict.tally, len(position.party), []
-    gone_early: list[int] = []  # taken off the board before the program got round to it
+    gone_early: list[int] = []  # Creatures that the referee has removed before the program did
     due = [*position.active(position.party), *order]
     if moves_come_first(position, steps):
         message = "all the Adventurers moved before any of them fought or searched."
@@ -162,7 +162,7 @@ def _judge_step(before: Position, step: Step, tally: Tally) -> list[Breach]:
 
 
 def _removed_late(before: Position, breach: Breach, later: list[Step]) -> list[int]:
-    """The losers of a fight that go later in the turn, with no further fight."""
+    """The Creatures that lost this fight but were removed only later in the turn."""
     rooms, late = list(before.rooms), []
     for actor, rolls, changes, _ in later if breach.rule != "R9" and breach.lingering else []:
         for piece, room, _, _ in changes:

@@ -153,7 +153,7 @@ class _StepInWords:
         self._say(f"it searches, rolls {total} and finds {'a treasure' if found else 'nothing'}")
 
     def _walk_in_on(self, foes: list[int], fights: list[Fight]) -> None:
-        """The Adventurer's fights. A Creature is known by whether it went."""
+        """The Adventurer's fights. A fight that it won was with a Creature that was removed."""
         beaten = [foe for foe in foes if foe in self._removed]
         survivors = [foe for foe in foes if foe not in beaten]
         unmet = list(foes)

@@ -38,7 +38,7 @@ class Stoppage(NamedTuple):
     turn: int
     step: int | None
     kind: str  # of the acting piece, or "" for the engine
-    rule: str  # for what the piece was doing, should other kinds crash on the same line
+    rule: str  # that the piece was following; it is charged if other kinds crash there too
 
 
 @dataclass(frozen=True)
@@ -110,4 +110,4 @@ class Verdict:
     breaches: list[Breach] = field(default_factory=list)
     stoppages: list[Stoppage] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
-    sat_out: bool = False  # whether any piece did
+    sat_out: bool = False  # whether any piece sat out

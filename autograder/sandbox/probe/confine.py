@@ -5,7 +5,7 @@ import sys
 
 from autograder.sandbox.probe import MEMORY_BYTES, OPEN_FILES
 
-CPU_SECONDS = 100  # only for a probe that outlives its supervisor
+CPU_SECONDS = 100  # only for a probe that outlives the grader
 
 
 def confine(folder: str, user: int | None, file_bytes: int) -> list[str]:

@@ -25,7 +25,7 @@ class Screen(io.BufferedIOBase):
     def __init__(self, log: bytearray) -> None:
         self._log = log
         self.kept = bytearray()
-        self.sifted = 0  # how much of it is known to hold no debugging
+        self.sifted = 0  # how much of `kept` has been cleared of debug lines
         self.total = 0
         self.limit: float = FLOOD_BYTES
 

@@ -3,7 +3,8 @@
 import os
 import sys
 
-# Last on the path, and only for now: on a student's machine this is the submission's own folder.
+# The folder that holds autograder/ may hold the student's files too, which must not hide standard
+# modules. So it goes last on the path, and `main` takes it off again.
 del sys.path[0]
 sys.path.append(os.path.abspath(f"{__file__}/../../../.."))  # noqa: PTH100
 

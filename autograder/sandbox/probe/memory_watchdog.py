@@ -1,4 +1,6 @@
-"""Outside Linux, a thread does the kernel's part: it ends a probe that is orphaned or too big.
+"""A thread that ends a probe which uses too much memory or has lost its grader.
+
+On Linux the kernel does both, and this is not used.
 
 Stacks are read by Python code, under the interpreter's lock. faulthandler's timer reads them
 without it, and can crash on a frame that is changing.

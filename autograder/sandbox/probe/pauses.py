@@ -13,10 +13,11 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
-# A thread for each run is harmless at home, but here one process makes thousands of runs.
+# Starting a thread in each game is harmless at home, but the probe plays thousands of games in one
+# process. So the oldest sleeping threads are ended.
 MOST_PAUSED = 8
 STACK_BYTES = 2**20
-LAST_PAUSES = 2_000  # for which a program's threads may go on after its main thread has ended
+LAST_PAUSES = 2_000  # how many more pauses other threads get after the main thread has ended
 POLL_SECONDS = 0.001
 
 
@@ -34,7 +35,7 @@ class Clock:
             self._pause(seconds, self._rest, patience=0)
 
     def wait(self, wait: Callable[[float | None], bool], seconds: float | None) -> bool:
-        """An event's wait. It may be a deadline for other work, so that work is given its time."""
+        """Stand in for `Event.wait`. A timeout is real if another thread might set the event."""
         if seconds is None:
             return wait(None)
         if _thread.get_ident() != self._main:
@@ -42,7 +43,10 @@ class Clock:
         return wait(seconds if sys.modules["threading"].active_count() > 1 else 0)
 
     def _pause(self, seconds: float, rest: Callable[[float], Any], patience: float) -> bool:
-        """Whether `rest` cut it short. It ends after the main thread has waited for `patience`."""
+        """Pause a background thread, and return whether `rest` saw its event being set.
+
+        The pause also ends once the main thread has been waiting for `patience` seconds.
+        """
         due, ticket, step = self._now + seconds, object(), POLL_SECONDS
         self._paused.append(ticket)
         try:

@@ -7,7 +7,8 @@ import os
 ALLOW, FAIL = 0x7FFF0000, 0x00050000
 EQUAL, MASKED_EQUAL = 4, 7
 AF_UNIX, SOCK_STREAM = 1, 1
-# Those that Python raises in itself. SIGKILL is not one, so it is always the machine's doing.
+# The signals that Python may send to itself. SIGKILL is left out, so that a probe which dies of it
+# is known to have been killed by the machine.
 OWN_SIGNALS = (2, 4, 6, 7, 8, 11, 14, 15)
 CLONE_THREAD = 0x10000
 O_TRUNC, O_ACCMODE = 0o1000, 0o3

@@ -27,8 +27,8 @@ class StudentCode:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self.console = Console()
-        self.memory: dict[str, Any] = {}  # anything that belongs to the present import
-        self.facts: dict[str, Any] = {}  # anything that holds for every import
+        self.memory: dict[str, Any] = {}  # cleared whenever the code is imported anew
+        self.facts: dict[str, Any] = {}  # kept for as long as the process lives
         self.import_crash: dict[str, Any] | None = None
         self.import_output = ""
         self.import_bytes = 0
@@ -93,7 +93,7 @@ class StudentCode:
             return [path for path, text in sources.items() if line.search(text)]
 
         def rank(path: str) -> tuple[bool, int]:
-            """Puts last a copy that nothing imports, and then a stub left from the starter."""
+            """Prefer a file that is imported, and then the one with the fewest unwritten parts."""
             used = having(IMPORTS, path.rpartition("/")[2].removesuffix(".py"))
             return not used, sources[path].count(b"raise NotImplementedError")
 

@@ -6,12 +6,13 @@ import sys
 from types import TracebackType
 
 GRADER = __file__.rpartition(f"{os.sep}sandbox{os.sep}")[0] + os.sep
-# What the student's files or appetite can cause on any line.
+# A student's files, or their use of memory and stack, can cause these on any line of the probe.
 ALWAYS_THE_STUDENTS = (SyntaxError, RecursionError, MemoryError, OSError, UnicodeError)
-# What no missing member, wrong signature or value of the wrong type can cause.
+# A missing member, a wrong signature or a value of the wrong type cannot cause these.
 NEVER_THE_STUDENTS = (NameError, ZeroDivisionError, IndexError, AssertionError)
 WRONG_CALL = r"(\w+)[\w.<>]*\(\) (?:takes|missing|got) "
-# Parts of the names of Python's instructions.
+# Parts of the names of bytecode instructions: those that read a variable, and those that end a
+# statement. The confined probe cannot read its own source.
 USES_A_VALUE = "LOAD_FAST|DEREF|CLOSURE|ITER|UNPACK|SWAP|END_FOR|YIELD|SEND"
 ENDS_A_STATEMENT = ("POP_TOP", "STORE_", "RESUME", "POP_JUMP")
 
@@ -45,7 +46,7 @@ def _is_own(error: Exception, last: TracebackType, folder: str) -> bool:
         return True
     if isinstance(error, TypeError) and (call := re.match(WRONG_CALL, str(error))):
         return _defines(GRADER, call[1]) and not _defines(folder, call[1])
-    return _handles_no_value(last)
+    return _cannot_involve_the_student(last)
 
 
 def _is_the_probes(thing: object) -> bool:
@@ -61,7 +62,7 @@ def _defines(place: str, name: str) -> bool:
     )
 
 
-def _handles_no_value(last: TracebackType) -> bool:
+def _cannot_involve_the_student(last: TracebackType) -> bool:
     """Whether the failing statement is a `raise`, or uses no variable that could be a student's."""
     import dis
 
