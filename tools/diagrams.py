@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.rotla.diagram.compare import Comparison, compare
-from autograder.rotla.diagram.model import Box
-from autograder.rotla.diagram.read import PICTURE, read_diagram
+from autograder.rotla.diagram.compare import DiagramComparison, compare
+from autograder.rotla.diagram.model import PICTURE, Box
+from autograder.rotla.diagram.read import read_diagram
 from autograder.rotla.review.source import Source
 from coursepack.course import Course
 from coursepack.generate.settings import make_settings
@@ -37,7 +37,7 @@ def planted(boxes: list[Box], generator: random.Random) -> tuple[list[Box], Diff
     return [*kept, extra], expected | {("lacking", name) for name in gone}
 
 
-def compared(solution: Path, name: str, data: bytes) -> Comparison:
+def compared(solution: Path, name: str, data: bytes) -> DiagramComparison:
     source = Source()
     for path in sorted((solution / "rotla").rglob("*.py")):
         source.add(path.name, path.read_bytes())
@@ -50,7 +50,7 @@ def compared(solution: Path, name: str, data: bytes) -> Comparison:
     return compare(source.code, drawings, SITE)
 
 
-def reported(result: Comparison) -> Differences:
+def reported(result: DiagramComparison) -> Differences:
     found = {("lacking", name) for name in result.lacking} | {("extra", n) for n in result.extra}
     found |= {("inheritance", each.child) for each in result.inheritance}
     return found | ({("rejected", result.rejected)} if result.rejected else set())

@@ -10,7 +10,7 @@ import pypdfium2
 from PIL import Image, ImageOps
 
 from autograder.rotla.diagram.compare import FEWEST_CLASSES, REQUIRED
-from autograder.rotla.diagram.names import Names
+from autograder.rotla.diagram.names import NameMatcher
 from autograder.rotla.diagram.words import find_classes
 from coursepack.marking import pictures
 
@@ -67,7 +67,7 @@ def _letters(text: pypdfium2.PdfTextPage) -> Iterator[str]:
 
 def _needs_ocr(page: pypdfium2.PdfPage, text: str) -> bool:
     images = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
-    titles = find_classes(text.splitlines(), Names(REQUIRED)).titles
+    titles = find_classes(text.splitlines(), NameMatcher(REQUIRED)).titles
     if len(titles) >= len(REQUIRED) - FEWEST_CLASSES:
         return False  # the diagram is in the text, and any picture is its ornament
     if any(min(image.get_px_size()) >= SMALLEST_PICTURE for image in images):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.rotla.diagram.compare import Comparison, compare
-from autograder.rotla.diagram.model import Drawing
-from autograder.rotla.diagram.read import PICTURE, read_diagram
+from autograder.rotla.diagram.compare import DiagramComparison, compare
+from autograder.rotla.diagram.model import PICTURE, Drawing
+from autograder.rotla.diagram.read import read_diagram
 from autograder.rotla.review.source import Source
 from autograder.settings import Settings
 from coursepack.marking.handin import HandIn, read_hand_in
@@ -28,7 +28,7 @@ class Study:
 
     def compare(
         self, settings: Settings, read: dict[str, Drawing]
-    ) -> tuple[Comparison, list[Drawing]]:
+    ) -> tuple[DiagramComparison, list[Drawing]]:
         """`read` has the pictures that have been read, by file."""
         files = self.drawings | {path: [drawing] for path, drawing in read.items()}
         drawings = [drawing for drawings in files.values() for drawing in drawings]

@@ -28,7 +28,7 @@ LIST_OF_FILES = re.compile(r" The upload holds:(.* more characters\]|( '[^']*')*
 class Findings:
     """The diagram against the code."""
 
-    comparison: compare.Comparison
+    comparison: compare.DiagramComparison
     verdicts: list[tuple[Drawing, str]]
     pending: bool  # OCR is still at work
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from autograder.rotla.diagram.code import Code
 from autograder.rotla.diagram.compare import compare
 from autograder.rotla.diagram.model import Drawing
-from autograder.rotla.diagram.names import Names
+from autograder.rotla.diagram.names import NameMatcher
 from autograder.rotla.diagram.read import read_diagram
 
 ROOT = Path(__file__).parents[2]
@@ -252,7 +252,10 @@ def test_svg_gives_words_and_a_type_is_no_box():
     ],
 )
 def test_names_allow_for_case_plurals_and_misreadings(word, name):
-    assert Names(["GameEngine", "Room", "Thief", "Dice", "Facility", "Seeker"]).find(word) == name
+    assert (
+        NameMatcher(["GameEngine", "Room", "Thief", "Dice", "Facility", "Seeker"]).find(word)
+        == name
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Compares a team's class diagram with its code, using the standard library alone.
 
-A *drawing* is what could be read from one diagram: its *boxes*, if the format tells what is a
-class, and its *lines* of text. The code's classes are boxes too.
+A *drawing* is what could be read from one diagram. It always has *lines* of text. If the format
+says which shapes are classes, as PlantUML does and a PNG does not, it also has a *box* for each
+class. The classes in the code are described as boxes too, so that the two can be compared.
 """

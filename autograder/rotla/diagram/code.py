@@ -1,6 +1,6 @@
-"""The classes in a team's source, which is never run.
+"""Finds the classes in a team's source, without running it.
 
-Hostile source can crash Python's parser, so callers parse it in a process that they can lose.
+Hostile source can crash Python's parser, so callers parse it in a separate process.
 """
 
 import ast
@@ -24,7 +24,7 @@ OUTLINE = re.compile(
 @dataclass
 class Code:
     classes: list[Box] = field(default_factory=list)
-    # What else a diagram may fairly show: a library's classes, aliases, modules of functions.
+    # Other names that a diagram may show: imported classes, aliases, and modules with no class.
     other_names: list[str] = field(default_factory=list)
 
     def add(self, path: str, tree: ast.Module) -> None:
@@ -44,7 +44,7 @@ class Code:
             self.other_names.append(path.rpartition("/")[2].removesuffix(".py"))
 
     def add_outline(self, path: str, text: str) -> None:
-        """For a file that this Python cannot parse: what its lines start with."""
+        """Finds classes and members by how lines start, for a file that cannot be parsed."""
         bare = LONG_STRING.sub(lambda string: "\n" * string[0].count("\n"), text)
         box, depth = None, 0
         for number, line in enumerate(bare.split("\n"), 1):
@@ -66,7 +66,7 @@ class Code:
     def finish(self) -> None:
         """Keep only the links that lead to a class, now that all are known."""
         names = {box.name for box in self.classes}
-        # `engine` most likely holds a GameEngine, unless a class is called just that.
+        # A field named `engine` most likely holds a GameEngine, unless a class is named Engine.
         nouns = [(re.split("(?<=[a-z])(?=[A-Z])", name)[-1], name) for name in sorted(names)]
         by_noun = {singular(noun): name for noun, name in [*nouns, *zip(names, names, strict=True)]}
         bases = {box.name: box.bases for box in self.classes}

@@ -1,4 +1,4 @@
-"""Reads draw.io files, compressed or not. They hold shapes, so a class is known by its looks."""
+"""Reads draw.io files, compressed or not. A class is recognised by its shape and its label."""
 
 import base64
 import re
@@ -15,7 +15,7 @@ from autograder.rotla.diagram.model import Box, Drawing, Unreadable
 
 MAX_PAGES = 10
 MAX_CELLS = 5_000
-REACH = 15  # how far from a box, in pixels, a line may end and still be meant for it
+SNAP_DISTANCE = 15  # how far from a box, in pixels, a line may end and still be meant for it
 TITLE = re.compile(r"(?:(?i:abstract|interface|class|enum) )*(\w+(?: \w+){0,2}) ?(?:\((.+)\))?:?")
 NOT_CLASSES = {"text", "edgeLabel", "line", "group", "note", "note2", "folder", "umlFrame"}
 NOT_CLASSES |= {"umlLifeline", "umlActor", "rhombus", "ellipse", "callout"}
@@ -33,7 +33,7 @@ class Rectangle(NamedTuple):
 
 
 @dataclass
-class Cell:
+class DrawioCell:
     element: Element
     lines: list[str]
     style: dict[str, str]
@@ -62,25 +62,26 @@ def read_drawio(name: str, root: Element) -> Iterator[Drawing]:
         if (lines_left := lines_left - len(lines)) < 0:
             raise Unreadable(f"it is over the limit of {model.MAX_LINES:,} lines")
         if lines or len(pages) == 1:
-            # With no box, it may still be one: loose text on empty shapes, or a pasted picture.
+            # A page with no boxes may still be a class diagram, made of free text over empty
+            # shapes or of a pasted picture. None means that only its words are compared.
             boxes = _Page(cells).read() or None
             pasted = any("image" in cell.shapes for cell in cells.values())
             partial = "it holds a pasted picture" if pasted else ""
-            yield Drawing(title, "draw.io", lines, boxes, partial=partial)
+            yield Drawing(title, model.DRAWIO, lines, boxes, partial=partial)
 
 
-def _cells(page: Element) -> Iterator[tuple[str, Cell]]:
+def _cells(page: Element) -> Iterator[tuple[str, DrawioCell]]:
     for holder in (holder for root in page.iter("root") for holder in root):
         element = holder if holder.tag == "mxCell" else holder.find("mxCell")
         if element is not None:
             parts = (part.partition("=") for part in element.get("style", "")[:2000].split(";"))
             style = {key: value for key, _, value in parts}
             label = holder.get("value") or holder.get("label") or ""
-            yield holder.get("id", ""), Cell(element, html_lines(label), style)
+            yield holder.get("id", ""), DrawioCell(element, html_lines(label), style)
 
 
 class _Page:
-    def __init__(self, cells: dict[str, Cell]) -> None:
+    def __init__(self, cells: dict[str, DrawioCell]) -> None:
         self.cells = cells
         self.boxes: dict[str, Box] = {}  # by the id of the cell with the title
         self.areas: dict[str, Rectangle] = {}
@@ -117,6 +118,7 @@ class _Page:
         return is_frame or not (key in self.linked or "swimlane" in self.cells[key].shapes)
 
     def _above(self, key: str) -> Iterator[str]:
+        """The cells that contain this one, innermost first. Bounded, in case of a cycle."""
         for _ in range(10):
             key = self.cells[key].element.get("parent", "")
             if key not in self.cells:
@@ -124,12 +126,12 @@ class _Page:
             yield key
 
     def _area(self, key: str) -> Rectangle:
-        """A shape's place is given from its parent's corner."""
+        """A shape's place on the page. The file gives it relative to the shape's parent."""
         places = [self.cells[k].element.find("mxGeometry") for k in (key, *self._above(key))]
         x, y = (sum(_number(place, axis) for place in places) for axis in "xy")
         return Rectangle(x, y, _number(places[0], "width"), _number(places[0], "height"))
 
-    def _add_box(self, key: str, cell: Cell) -> None:
+    def _add_box(self, key: str, cell: DrawioCell) -> None:
         bare = [" ".join(MARKUP.sub(" ", line[:200]).split()) for line in cell.lines]
         first = next((i for i, line in enumerate(bare) if line and not ABSTRACT.fullmatch(line)), 0)
         title = TITLE.fullmatch(bare[first]) if bare else None
@@ -146,7 +148,7 @@ class _Page:
         self.boxes[key], self.areas[key], self.owners[key] = box, self._area(key), key
 
     def _add_part(self, key: str) -> None:
-        """A row inside a box, or a compartment that was drawn as a shape of its own under it."""
+        """Adds a shape's text to the class that contains it, or that it is stuck under."""
         owner = next((above for above in self._above(key) if above in self.boxes), None)
         if not owner and self.cells[key].lines and len(self.boxes) * len(self.cells) < 200_000:
             part = self._area(key)
@@ -160,7 +162,7 @@ class _Page:
             for row in self.cells[key].lines:
                 add_row(self.boxes[owner], row[: model.MAX_LINE_LENGTH])
 
-    def _end(self, edge: Cell, end: str) -> str | None:
+    def _end(self, edge: DrawioCell, end: str) -> str | None:
         """The box that a line is attached to, or else that it touches."""
         if attached := edge.element.get(end):
             return self.owners.get(attached)
@@ -171,13 +173,13 @@ class _Page:
         corner = self._area(group) if group in self.cells else Rectangle(0, 0, 0, 0)
         x, y = corner.x + _number(point, "x"), corner.y + _number(point, "y")
         near = min(self.areas, key=lambda key: self.areas[key].distance(x, y), default=None)
-        return near if near and self.areas[near].distance(x, y) <= REACH else None
+        return near if near and self.areas[near].distance(x, y) <= SNAP_DISTANCE else None
 
-    def _add_edge(self, edge: Cell) -> None:
+    def _add_edge(self, edge: DrawioCell) -> None:
         ends = [self._end(edge, "source"), self._end(edge, "target")]
         self.linked.update(end for end in ends if end)
         boxes = [self.boxes[end] for end in ends if end]
-        if len(boxes) < 2:  # it may join other lines, on its way to a base class
+        if len(boxes) < 2:  # the free end may join another line that leads to a base class
             for box in boxes:
                 box.loose = True
             return
@@ -191,12 +193,12 @@ class _Page:
         elif "diamond" in tail:
             source.link(target.name, model.GATHERS if "hollow" in tail else model.OWNS)
         else:
-            source.loose |= head == "block"  # filled, but perhaps meant as inheritance
+            source.loose |= head == "block"  # a filled triangle may be meant as inheritance
             directed = model.USES if edge.style.get("dashed") == "1" else model.HAS
             source.link(target.name, model.PLAIN if head == "none" else directed)
 
 
-def _tip(edge: Cell, end: str, default: str) -> str:
+def _tip(edge: DrawioCell, end: str, default: str) -> str:
     shape = edge.style.get(f"{end}Arrow", default).removesuffix("Thin") or "none"
     hollow = shape in ("block", "diamond") and edge.style.get(f"{end}Fill") == "0"
     return f"hollow {shape}" if hollow else shape

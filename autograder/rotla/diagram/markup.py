@@ -1,4 +1,4 @@
-"""XML and compressed data from students, read within limits."""
+"""Parses students' XML and unpacks their compressed data, within limits on size and depth."""
 
 import re
 import zlib
@@ -61,5 +61,6 @@ def html_lines(label: str) -> list[str]:
     """The lines of a label, which may be HTML."""
     text = re.sub(r"<<([^<>]{0,40})>>", r"«\1»", label[:20_000])
     text = re.sub(r"(?i)</?(br|p|div|hr|tr|li|h\d)\b[^<>]*>", "\n", text)
-    text = re.sub(r"\d{100,}", "", re.sub(r"</?[a-z][^<>]*>", "", text))  # unescape calls int()
+    # Very long numbers are dropped, because `unescape` would pass them to int(), which raises.
+    text = re.sub(r"\d{100,}", "", re.sub(r"</?[a-z][^<>]*>", "", text))
     return [line.strip() for line in unescape(text).splitlines() if line.strip()]

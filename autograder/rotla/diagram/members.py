@@ -1,4 +1,4 @@
-"""Reads a row of a drawn class, however its author spells UML."""
+"""Reads a field or a method from one row of a class in a diagram."""
 
 import re
 
@@ -10,7 +10,7 @@ ABSTRACT = re.compile(r"(?i)\b(abstract|interface|abc|protocol)\b")
 
 
 def add_row(box: Box, row: str) -> None:
-    """Takes `+name : Type`, `Type name`, `name(x) Type` and `Type name(x)`."""
+    """Understands `+name : Type`, `Type name`, `name(x) Type` and `Type name(x)`."""
     text = MARKUP.sub(" ", row)
     head = re.split(r"[:=(]", text, maxsplit=1)[0]
     words = [word for word in re.findall(r"[^\W\d]\w*", head) if word not in NOT_NAMES]

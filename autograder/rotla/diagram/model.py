@@ -1,4 +1,4 @@
-"""A class, whether drawn or written, and what was read from a diagram."""
+"""The types that the readers of diagrams and of code both produce."""
 
 from dataclasses import dataclass, field
 
@@ -7,6 +7,9 @@ MAX_MEMBERS = 200
 MAX_LINES = 5_000
 MAX_LINE_LENGTH = 300
 MAX_CHARACTERS = 50_000  # of a drawing's text
+
+# The formats of a drawing that are treated specially. Only `batch` and `mark` can read a PICTURE.
+DRAWIO, PICTURE = "draw.io", "picture"
 
 # The kinds of link, weakest first. A plain line has no direction.
 USES, PLAIN, HAS, GATHERS, OWNS = LINK_KINDS = ("uses", "plain", "has", "gathers", "owns")
@@ -18,6 +21,8 @@ class Unreadable(Exception):
 
 @dataclass
 class Box:
+    """A class, in a diagram or in the code."""
+
     name: str
     bases: list[str] = field(default_factory=list)
     fields: list[str] = field(default_factory=list)
@@ -25,7 +30,7 @@ class Box:
     links: dict[str, str] = field(default_factory=dict)  # a kind of link, by the class it leads to
     abstract: bool = False
     minor: bool = False  # an enum, an exception or a helper, which the other side need not have
-    loose: bool = False  # drawn with a line that could not be followed, so its bases are in doubt
+    loose: bool = False  # one of its lines could not be followed, so it may have more bases
     file: str = ""
     line: int = 0
 
@@ -40,12 +45,14 @@ class Box:
 
 @dataclass
 class Drawing:
+    """What could be read from one diagram."""
+
     name: str  # the file's path, and the page's title if it has several
     format: str
     lines: list[str] = field(default_factory=list)
-    boxes: list[Box] | None = None  # None where the format tells only words
+    boxes: list[Box] | None = None  # None if only words could be read
     unread: str = ""  # why nothing could be read
-    partial: str = ""  # why there may be more to it than was read
+    partial: str = ""  # why only a part of it could be read
 
     def __post_init__(self) -> None:
         kept, size = [], 0
@@ -58,7 +65,7 @@ class Drawing:
 
 
 def ancestors(name: str, bases: dict[str, list[str]]) -> set[str]:
-    """Everything above a class. A diagram may have a cycle."""
+    """A class's bases, their bases, and so on. It ends even if a diagram has a cycle."""
     found: set[str] = set()
     waiting = [name]
     while waiting:

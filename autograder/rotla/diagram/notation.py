@@ -1,6 +1,6 @@
-"""Reads class diagrams in PlantUML and Mermaid, whose grammars are close enough to share.
+"""Reads class diagrams in PlantUML and Mermaid, whose grammars are alike enough for one parser.
 
-Nothing is ever included or fetched: a line that asks for it is only noted.
+An `!include` is never followed. It only marks the drawing as partly read.
 """
 
 import re
@@ -32,7 +32,7 @@ STEREOTYPE = re.compile(rf"<<(?P<word>\w{{1,20}})>> ?(?P<owner>{NAME})")
 NOT_A_CLASS = re.compile(
     r"(?i)(?:note(?: .*)? as|diamond|circle|<>|\(\)|package|namespace) \"?(\w+)"
 )
-# It may stand for a class, or be only an ornament.
+# Such a shape may stand for a class or be decoration, so it counts as a minor class.
 OTHER_SHAPE = re.compile(
     r"(?i)(?:actor|rectangle|frame|folder|node|component|database|file|object)(?: .* as)? \"?(\w+)"
 )
@@ -91,7 +91,7 @@ def _statements(text: str) -> Iterator[str]:
 
 
 def _has_end(line: str) -> bool:
-    """A bare `title` or `note` is more likely a field than the start of some prose."""
+    """Whether the line opens a block of prose. A bare `title` or `note` is more likely a field."""
     return line not in ("note", "title", "header", "footer") and not line.startswith("Note ")
 
 

@@ -1,4 +1,4 @@
-"""Reads what a diagram's format allows, without any package."""
+"""Finds out the format of a diagram's file, and reads it. PDFs and OCR are left to coursepack."""
 
 import base64
 import re
@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 
 from autograder.rotla.diagram.drawio import read_drawio
 from autograder.rotla.diagram.markup import MAX_BYTES, inflate, parse_xml
-from autograder.rotla.diagram.model import Drawing, Unreadable
+from autograder.rotla.diagram.model import PICTURE, Drawing, Unreadable
 from autograder.rotla.diagram.notation import read_blocks, read_source
 from autograder.submission.documents import PICTURES
 from autograder.text import decode
@@ -20,7 +20,6 @@ from autograder.text import decode
 MAX_FILES = 8
 MAX_OTHER_TEXT = 2**20
 MAX_DRAWINGS = 10  # in one file
-PICTURE = "picture"  # the format of what only `coursepack mark` and `batch` can read
 PLANTUML_SUFFIXES = {".puml", ".plantuml", ".pu", ".uml", ".wsd"}
 PLANTUML_DIGITS = str.maketrans(
     "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_",
@@ -43,7 +42,7 @@ def read_diagram(path: str, data: bytes) -> list[Drawing]:
 
 
 def _embedded(drawings: Iterator[Drawing]) -> list[Drawing]:
-    """draw.io and PlantUML can put a picture's source inside it, which tells more than words."""
+    """draw.io and PlantUML can store a diagram's source in its PNG or SVG, links included."""
     try:
         return [drawing for drawing in islice(drawings, MAX_DRAWINGS) if drawing.boxes]
     except (Unreadable, ValueError):

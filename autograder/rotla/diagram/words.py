@@ -1,4 +1,4 @@
-"""What can be told from a diagram's words alone."""
+"""Finds classes in a diagram of which only the words could be read, such as a PDF or a PNG."""
 
 import re
 from collections import Counter
@@ -7,21 +7,21 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from autograder.rotla.diagram.members import MARKUP
-from autograder.rotla.diagram.names import Names, shape
+from autograder.rotla.diagram.names import NameMatcher, lookalike_key
 
 DECORATIONS = {"abstract", "class", "interface", "enum", "abc", "dataclass", "extends", "rotla"}
 MOST_OTHER_WORDS = 2  # beside a class's name; a line with more is a sentence
 SAME_PICTURE = 0.88  # the share of a picture's words that survives a screenshot and OCR
-MOST_OWN_WORDS = 2
+MOST_OWN_WORDS = 2  # from the team's code, that a copy of the site's picture may have
 
 
-class Sightings(NamedTuple):
+class FoundClasses(NamedTuple):
     titles: set[str]  # classes whose name stands alone, as at the top of a box
-    named: set[str]  # also those that share a line with a little more
+    named: set[str]  # the titles, and classes whose name shares a line with a few other words
 
 
-def find_classes(lines: list[str], names: Names) -> Sightings:
-    """The classes that seem to have a box. A field's type or name is no sign of one."""
+def find_classes(lines: list[str], names: NameMatcher) -> FoundClasses:
+    """The classes that seem to have a box. A field's type or name does not count as a box."""
     # What follows a colon or a bracket is a type, a parameter or a base.
     heads = [re.split(r"[:(\[<=]", MARKUP.sub(" ", line), maxsplit=1)[0] for line in lines]
     wrapped = [f"{a} {b}" for a, b in pairwise(heads) if a.isalpha() and b.isalpha()]
@@ -34,14 +34,14 @@ def find_classes(lines: list[str], names: Names) -> Sightings:
         others = sum(len(word) > 1 for word, name in matches if not name)
         if others <= MOST_OTHER_WORDS:
             found += [(word, name, not others) for word, name in matches if name]
-    # Where titles have capitals, `room` and `dice` are fields or labels.
+    # If most titles start with a capital, then `room` and `dice` are fields or labels.
     capitals = [each for each in found if each[0][0].isupper() or not each[1][0].isupper()]
     if 2 * len({name for _, name, _ in capitals}) >= len({name for _, name, _ in found}):
         found = capitals
-    return Sightings({name for _, name, alone in found if alone}, {name for _, name, _ in found})
+    return FoundClasses({name for _, name, alone in found if alone}, {name for _, name, _ in found})
 
 
-def _matches(words: list[str], names: Names) -> Iterator[tuple[str, str | None]]:
+def _matches(words: list[str], names: NameMatcher) -> Iterator[tuple[str, str | None]]:
     """Each run of words with the class that it names, if any. "Game Engine" is one run."""
     while words:
         for count in range(min(3, len(words)), 0, -1):
@@ -49,14 +49,14 @@ def _matches(words: list[str], names: Names) -> Iterator[tuple[str, str | None]]
             name = names.find(run)
             if count == 1 or (name and name != names.find("".join(words[1:count]))):
                 break
-        # A class icon's letter may be read as part of the name.
+        # OCR may join the letter in PlantUML's class icon to the name, as in "CRoom".
         yield run, name or (names.find(run[1:]) if re.match("[CAIE][A-Z][a-z]", run) else None)
         words = words[count:]
 
 
 def vocabulary(lines: Iterable[str]) -> Counter[str]:
     text = re.sub(r"\{abstract\}|\{static\}|</?b>|\\n", " ", "\n".join(lines))
-    return Counter(shape(word) for word in re.findall(r"[^\W\d_]{3,}", text))
+    return Counter(lookalike_key(word) for word in re.findall(r"[^\W\d_]{3,}", text))
 
 
 def is_site_picture(words: Counter[str], pictures: list[Counter[str]], own: Counter[str]) -> bool:

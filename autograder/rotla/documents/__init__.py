@@ -1,1 +1,1 @@
-"""Finds what a team hands in beside its code."""
+"""Finds and reads the documents that a team hands in with its code, such as the README."""

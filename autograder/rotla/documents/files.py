@@ -20,7 +20,7 @@ MOST_CANDIDATES = 20
 
 
 class Work(Protocol):
-    """A check's `Lab`, or the marking page's reading of an upload."""
+    """A submission with its settings. A check passes its `Lab`, which has both."""
 
     @property
     def settings(self) -> Settings: ...
@@ -30,7 +30,7 @@ class Work(Protocol):
 
 
 def find(work: Work, name: str) -> tuple[str, str]:
-    """The path and text of the nearest document with this name, or else with one like it."""
+    """The path and text of the document with this name, or else with a similar name."""
     wanted = _stem(name)
     paths = [path for path in text_files(work) if _is_like(_stem(path), wanted)]
     paths.sort(key=lambda path: _stem(path) != wanted)
@@ -45,7 +45,7 @@ def find(work: Work, name: str) -> tuple[str, str]:
     # The starter's README.md may still lie beside a finished README.txt.
     template = work.settings.readme_template.split()
     path, text = min(found, key=lambda each: each[1].split() in ([], template))
-    # A README's parts come long before the pictures that may have been pasted into it.
+    # A README over the size limit is still read, since pasted pictures are the usual cause.
     if path in work.submission.cut and wanted != "readme":
         raise Failure(f"{path} is over the limit of {work.submission.cut[path]}.", cause=name)
     return path, text
@@ -83,5 +83,5 @@ def _stem(path: str) -> str:
 
 
 def _is_like(stem: str, wanted: str) -> bool:
-    """As a browser, a file manager or a slip of the hand renames it: README-1, MultiGameRun."""
+    """Allows for a suffix from a download (README-1) and for a typing error (MultiGameRun)."""
     return wanted in stem or is_misspelt(stem, wanted, likeness=0.85)

@@ -1,4 +1,7 @@
-"""Reads a README as its reader sees it: lines of text, some of which start with a label."""
+"""Turns a README into lines of plain text, and keeps what marks a line as a label.
+
+A *label* names a part of the README. It is a heading, or the start of a line such as "Team: ...".
+"""
 
 import html
 import re
@@ -8,7 +11,7 @@ from dataclasses import dataclass, replace
 
 MOST_CHARACTERS = 60_000
 WORD = re.compile(r"[^\W_]+")
-TEMPLATE_RUN = 4  # so many words in the template's order are the template's
+TEMPLATE_RUN = 4  # this many words in a row that the template also has count as copied from it
 
 _PASTED_PICTURE = re.compile(r"base64,[\w+/=]+")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -26,7 +29,7 @@ _SEPARATOR = re.compile(r"[:|\uff1a?]|\.(?=\s|$)(?<!\d\.)(?<!vs\.)|\s(?:[-=\u201
 
 
 @dataclass(frozen=True)
-class Line:
+class ReadmeLine:
     text: str
     level: int = 0  # of a heading
     stressed: int = 0  # how many characters at its start are in bold or italics
@@ -44,7 +47,7 @@ class Line:
 
     @property
     def is_marked(self) -> bool:
-        """Whether it is set as a label is, whatever its words."""
+        """Whether it is formatted like a label: a heading, bold, in capitals or before a colon."""
         after = self.text[self.label_end :].lstrip()
         return bool(self.level or self.stressed or self.text.isupper() or after[:1] in (":", "?"))
 
@@ -53,22 +56,23 @@ def visible(markdown: str) -> str:
     return _COMMENT.sub("", _PASTED_PICTURE.sub("", markdown)[:MOST_CHARACTERS])
 
 
-def read_lines(markdown: str, template: str) -> list[Line]:
+def read_lines(markdown: str, template: str) -> list[ReadmeLine]:
     from markdown_it import MarkdownIt  # slow to import, and most checks do without it
 
     # In a README.txt, what is indented is text like any other.
     parser = MarkdownIt("commonmark").enable("table").disable("code")
     markdown = _WAVY_RULE.sub("---", unicodedata.normalize("NFC", visible(markdown)))
     if markdown.count("```") % 2 or markdown.startswith(("```markdown", "```md")):
-        parser.disable("fence")  # one that is left open, or that holds it all, hides nothing
+        # A code fence that is never closed, or that wraps the whole file, would hide every label.
+        parser.disable("fence")
     page = parser.render(markdown)
     lines = [_undecorated(line) for line in _lines(page) if WORD.search(line.text)]
     own = _without(template, "\n".join(line.text for line in lines)).split("\n")
     return [replace(line, own=text) for line, text in zip(lines, own, strict=False)]
 
 
-def _lines(page: str) -> Iterator[Line]:
-    """Markdown's own headings and those written in HTML look alike once it is rendered."""
+def _lines(page: str) -> Iterator[ReadmeLine]:
+    """Reads the rendered HTML, in which headings typed as Markdown and as HTML look the same."""
     text, stressed, level, paragraph = "", 0, 0, 0
     within: dict[str, bool] = {}
     for token in _TOKEN.finditer(f"{page}<p>"):
@@ -79,7 +83,9 @@ def _lines(page: str) -> Iterator[Line]:
             # Of a paragraph with a rule under it, only the last line is meant as a heading.
             rank = 0 if token[0] == "\n" and not page.startswith("</", token.end()) else level
             in_list = bool(text) and within.pop("li", False)
-            yield Line(text.rstrip(), rank, stressed, in_list, within.get("pre", False), paragraph)
+            yield ReadmeLine(
+                text.rstrip(), rank, stressed, in_list, within.get("pre", False), paragraph
+            )
             text, stressed = "", 0
         if tag in _BREAKS - {"br"}:
             level, paragraph = 0 if closes else _LEVELS.get(tag, level), paragraph + 1
@@ -95,7 +101,7 @@ def _lines(page: str) -> Iterator[Line]:
         within[tag] = not closes
 
 
-def _undecorated(line: Line) -> Line:
+def _undecorated(line: ReadmeLine) -> ReadmeLine:
     match = None if line.in_code else _DECORATED.fullmatch(line.text)
     if not match:
         return line
@@ -103,7 +109,7 @@ def _undecorated(line: Line) -> Line:
 
 
 def _without(template: str, text: str) -> str:
-    """The template's words are known by their order, however they have been wrapped or cut."""
+    """Blanks out the template's text. Runs of words are matched, so rewrapping changes nothing."""
 
     def runs(source: str) -> Iterator[tuple[tuple[str, ...], slice]]:
         found = [word for word in WORD.finditer(source) if word[0].lower() != "todo"]

@@ -1,4 +1,4 @@
-"""Finds the parts of a README that H4 and H5 ask for, or says what is there in their place."""
+"""Finds the parts of a README that H4 and H5 ask for, and describes one that is missing."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from autograder.faults import Failure
 from autograder.rotla.documents import topics
 from autograder.rotla.documents.files import DIAGRAM_START, Work, find, text_files
-from autograder.rotla.documents.outline import WORD, Line, read_lines, visible
-from autograder.rotla.documents.topics import Topic, certainty, people_in, says_only
+from autograder.rotla.documents.outline import WORD, ReadmeLine, read_lines, visible
+from autograder.rotla.documents.topics import Topic, certainty, is_only_a_topic, people_in
 from autograder.text import decode, printable
 
 MOST_LINES = 2000
@@ -21,9 +21,10 @@ _PLACEHOLDERS |= {"later", "here", "your", "name", "names", "coming", "soon", "s
 _PYTHON = re.compile(
     r"(?i)(?:python\D{0,20}|\bpy\W{0,2})3\.\d+|\b3\.\d+[\d.]*\W{1,3}(?:of )?python"
 )
-# Sentences about the team, with no capital or handle after their first word.
+# Sentences such as "We split the work evenly.", which are about the team but name nobody.
 _NAMELESS = re.compile(r"(?:(?:We|Our|The|This)(?: [a-z,'-]+){4,}[.!]\s*)+")
-_WE_ASSUME = re.compile(r"(?i)(?:we|i) (?:\w+ )?assumed? \w")  # which says so, as a label would
+# A sentence that starts "We assume" counts as an assumption even without a label.
+_WE_ASSUME = re.compile(r"(?i)(?:we|i) (?:\w+ )?assumed? \w")
 _A_PLAN = re.compile(r"(?i)\b(?:uml|diagram|2\.1|(?:original|initial|first|our) (?:plan|design))\b")
 _CHANGED = re.compile(
     r"(?i)\b(?:(?:un)?changed|changes|differs?|differed|different from|differences?|revised|added"
@@ -37,13 +38,13 @@ _NOTE_FILE = re.compile(
 
 
 class Readme:
-    """Each part is its text, or empty if the README lacks it."""
+    """Each public property is the text of one part, or is empty if the README lacks that part."""
 
     def __init__(self, path: str, text: str, template: str) -> None:
         self.path, self._text = path, text
         self._lines = read_lines(text, template)[:MOST_LINES]
         self._labels = [topics.label_of(line) for line in self._lines]
-        self._is_bare = [says_only(label) for label in self._labels]
+        self._is_bare = [is_only_a_topic(label) for label in self._labels]
 
     @classmethod
     def of(cls, work: Work) -> "Readme":
@@ -59,7 +60,7 @@ class Readme:
 
     @property
     def version(self) -> str:
-        stated = _PYTHON.search(visible(self._text))  # a badge's address may be all there is
+        stated = _PYTHON.search(visible(self._text))  # the raw text includes a badge's address
         labelled = (re.search(r"\b3\.\d+", text) for text in self._sections(topics.VERSION))
         found = stated or next(filter(None, labelled), None)
         return found[0] if found else ""
@@ -89,7 +90,7 @@ class Readme:
         return next(self._sections(topic), "")
 
     def lack(self, wanted: str, topic: Topic) -> Failure:
-        """Says what was wanted, and what is there."""
+        """The failure for a missing part, which quotes what the README has instead."""
         if labelled := self._labelled(topic):
             line = self._lines[labelled[0]]
             body = self._body(labelled[0], topic)
@@ -105,7 +106,7 @@ class Readme:
         return Failure(f"expected {wanted} in {self.path}. {seen}")
 
     @property
-    def _prose(self) -> Iterator[Line]:
+    def _prose(self) -> Iterator[ReadmeLine]:
         return (line for line in self._lines if not line.in_code)
 
     def _labelled(self, topic: Topic) -> list[int]:
@@ -124,7 +125,7 @@ class Readme:
         def belongs(index: int) -> bool:
             line = self._lines[index]
             if line.level and (not head.level or line.level <= head.level):
-                # A rule under the last name makes a heading of it.
+                # Markdown makes a heading of a line of names that has "---" under it.
                 return topic is topics.TEAM and index == start + 1 and people_in(line.text) > 1
             is_next_part = self._is_bare[index] and not certainty(line, self._labels[index], topic)
             return not is_next_part or (line.in_list and not head.in_list)
@@ -158,7 +159,7 @@ class Readme:
 
 
 def change_note(work: Work) -> str:
-    """The README's own note, or else a file's. A log of changes is the last resort."""
+    """The note in the README, or else in a file named for changes. A changelog is tried last."""
     note, template = "", work.settings.readme_template
     with suppress(Failure):
         note = Readme.of(work).change_note

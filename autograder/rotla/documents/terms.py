@@ -15,7 +15,7 @@ TERMS = {
 _OTHER_FORMS = {"polymorphic": "Polymorphism", "encapsulated": "Encapsulation"}
 _SPELLINGS = {term.lower(): term for term in TERMS} | _OTHER_FORMS
 _MAY_BE_A_TERM = re.compile(r"\b(?:[ei][mn]|ab|as|po|pl|co|ch|id|ih|ec)[a-z]{5,13}\b")
-# Spelt much like a term, and meant as they stand.
+# Real words that would otherwise be taken for a misspelt term.
 _OTHER_WORDS = {"identify", "indemnity", "abstractmethod", "abstention", "escalation", "abreaction"}
 
 

@@ -1,18 +1,20 @@
-"""The words by which a README's labels name its parts, and by which people are named."""
+"""Recognises which part of a README a label names, and whether a line names people."""
 
 import re
 from typing import NamedTuple
 
-from autograder.rotla.documents.outline import WORD, Line
+from autograder.rotla.documents.outline import WORD, ReadmeLine
 from autograder.rotla.documents.terms import is_misspelt
 
 LONGEST_LABEL, LONGEST_HEADING = 12, 30  # words
 
 
 class Topic(NamedTuple):
-    plain: str  # names it in any label
-    alone: str  # names it in a label that says nothing else
-    in_heading: str = "(?!)"  # names it in a heading
+    """A part of a README, as patterns for the words that its label may have."""
+
+    plain: str  # words that count in any label
+    alone: str  # vaguer words, which count only if the label says nothing else
+    in_heading: str = "(?!)"  # words that count only in a heading
 
 
 _MADE_BY = "(?:written|made|created|developed|submitted|built|authored|coded|done|prepared) by"
@@ -23,7 +25,7 @@ TEAM = Topic(
     "(?<!project )(?<!team )(?<!group )name|names|team(?! name$)|group(?! name$)|members?|students?"
     "|developers?|creators?|collaborators?|participants?|people|by|who|us|pair",
 )
-CREDITS = Topic("credits", "credits")  # which may be of code, and not of people
+CREDITS = Topic("credits", "credits")  # apart from TEAM, since it may credit borrowed code
 VERSION = Topic("(?:language|python) version", "versions?|language|python|environment")
 ASSUMPTIONS = Topic(
     "assumptions?|error (?:polic(?:y|ies)|handling|cases?)|edge cases?|exception handling"
@@ -65,7 +67,7 @@ _BYLINE = re.compile(
 )
 
 
-def label_of(line: Line) -> str:
+def label_of(line: ReadmeLine) -> str:
     """Its label, if it has one, in lower case and with plain misspellings put right."""
     words = WORD.findall(line.text[: line.label_end].lower())
     if line.in_code or len(words) > (LONGEST_HEADING if line.level else LONGEST_LABEL):
@@ -78,7 +80,7 @@ def label_of(line: Line) -> str:
     )
 
 
-def says_only(label: str) -> bool:
+def is_only_a_topic(label: str) -> bool:
     """Whether a label names a part of a README and says nothing else."""
     rest = label
     for kind in ("plain", "alone"):
@@ -86,15 +88,15 @@ def says_only(label: str) -> bool:
     return rest != label and not _FILLER.sub("", rest).strip()
 
 
-def certainty(line: Line, label: str, topic: Topic) -> int:
+def certainty(line: ReadmeLine, label: str, topic: Topic) -> int:
     """How surely a line's label names the topic, from 0 for not at all."""
 
     def has(pattern: str) -> bool:
         return bool(re.search(rf"\b(?:{pattern})\b", label))
 
-    if has(topic.plain) and (line.is_marked or says_only(label)):
+    if has(topic.plain) and (line.is_marked or is_only_a_topic(label)):
         return 3
-    if has(topic.alone) and says_only(label):
+    if has(topic.alone) and is_only_a_topic(label):
         return 2
     return int(line.level > 0 and has(topic.in_heading))
 

@@ -1,4 +1,4 @@
-"""The comments and docstrings that point out an OO term, each one whole."""
+"""Finds the comments and docstrings that mention an OO term."""
 
 import ast
 import re
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autograder.rotla.documents.terms import TERMS, terms_in
 
-# Python's own tokenizer stops at a syntax error, and at syntax newer than itself.
+# A pattern is used because Python's own tokenizer stops at a syntax error or at newer syntax.
 TOKEN = re.compile(
     r"(?P<remark>#[^\n]*(?:\n[ \t]*#[^\n]*)*)"
     r"|(?P<quotes>\"\"\"|''')(?P<long>(?:\\.|.)*?)(?:(?P=quotes)|\Z)"
@@ -23,7 +23,7 @@ class Comment(NamedTuple):
 
     @property
     def terms(self) -> set[str]:
-        """A line that merely lists all six points out none."""
+        """The terms that it mentions. A line that only lists all six does not count."""
         by_line = map(terms_in, self.text.split("\n"))
         return {term for named in by_line if len(named) < len(TERMS) for term in named}
 
@@ -38,7 +38,7 @@ def find_comments(path: str, text: str, nodes: list[ast.AST] | None) -> list[Com
 
 
 def by_term(comments: Iterable[Comment]) -> dict[str, list[Comment]]:
-    """First those that use the term's own word, since "abstract" is often said in passing."""
+    """Comments with the exact term come first, since "abstract" is often said in passing."""
     found: dict[str, list[Comment]] = {term: [] for term in TERMS}
     for comment in comments:
         for term in comment.terms:

@@ -4,13 +4,16 @@ import hashlib
 
 from autograder.rotla.captures import parse
 
-HEADING = "Fingerprint of the captured game"  # in the evidence, where batch looks for it
+HEADING = "Fingerprint of the captured game"  # the key in the evidence that batch reads
 BOARDS = 3
 TAIL = 60_000  # characters
 
 
 def game_fingerprint(text: str) -> str:
-    """Of the last boards, since a console may drop the first. Empty if they tell too little."""
+    """A digest of the last boards, since a console may have dropped the first ones.
+
+    It is empty if the boards show too little to tell one game from another.
+    """
     positions = [
         sorted((room, *cell[:2]) for room, cell in board.cells.items() if any(cell[:2]))
         for board in parse(text[-TAIL:]).boards[-BOARDS:]

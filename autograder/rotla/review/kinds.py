@@ -16,13 +16,13 @@ CHANGES_CASE = {"lower", "upper", "title", "capitalize", "casefold", "strip"}
 
 
 class Question(NamedTuple):
-    """A place where an object compares something of its own with a word."""
+    """A place where a method compares `self`, or an attribute of it, with a string or a class."""
 
     file: str
     line: int
-    asker: str
-    word: str
-    about_kind: bool  # what it compares is called its name, its type or the like
+    asker: str  # the class that has the method
+    word: str  # the string, or the name of the class
+    about_kind: bool  # the attribute is called `name`, `kind`, `type` or the like
 
 
 def find_questions(path: str, nodes: list[ast.AST]) -> Iterator[Question]:
@@ -32,49 +32,49 @@ def find_questions(path: str, nodes: list[ast.AST]) -> Iterator[Question]:
             copies = {
                 target.id: own
                 for node in inside
-                if isinstance(node, ast.Assign) and (own := _own(node.value, {}))
+                if isinstance(node, ast.Assign) and (own := _self_attribute(node.value, {}))
                 for target in node.targets
                 if isinstance(target, ast.Name)
             }
             for node in inside:
                 for subject, options in _comparisons(node):
-                    if own := _own(subject, copies):
+                    if own := _self_attribute(subject, copies):
                         about_kind = bool(NAMES_A_KIND.search(own))
                         for word in _words(options):
                             yield Question(path, subject.lineno, asker.name, word, about_kind)
 
 
 def about_kinds(questions: list[Question], code: Code) -> list[Question]:
-    """The first in each class that names one of its subclasses, or else a kind of piece."""
+    """Each class's first question whose word is one of its subclasses or a kind of piece."""
     bases = {box.name: box.bases for box in code.classes}
-    heirs: dict[str, set[str]] = {}
+    subclasses: dict[str, set[str]] = {}
     for name in bases:
         for base in ancestors(name, bases):
-            heirs.setdefault(base, set()).update((singular(name), name[0]))
+            subclasses.setdefault(base, set()).update((singular(name), name[0]))
     pieces = {singular(kind) for kind in (*ADVENTURERS, *CREATURES)}
     found: dict[str, Question] = {}
     for question in sorted(questions):
-        kinds, word = heirs.get(question.asker, set()), singular(question.word)
-        names_an_heir = len(word) > 1 and word in kinds
+        kinds, word = subclasses.get(question.asker, set()), singular(question.word)
+        names_a_subclass = len(word) > 1 and word in kinds
         hints = question.word in kinds or (word in pieces and word != singular(question.asker))
-        if names_an_heir or (question.about_kind and hints):
+        if names_a_subclass or (question.about_kind and hints):
             found.setdefault(question.asker, question)
     return list(found.values())
 
 
 def _comparisons(node: ast.AST) -> Iterator[tuple[ast.expr, ast.AST]]:
-    """What is being asked about, and what it is held against."""
+    """Each expression that the node tests, with what that expression is compared to."""
     match node:
         case ast.Compare(left, [ast.In() | ast.NotIn()], [right]):
             yield left, right
-            if NAME_ITSELF.fullmatch(_own(right, {})):  # and not a list of others' names
+            if NAME_ITSELF.fullmatch(_self_attribute(right, {})):  # as in `"Thief" in self.name`
                 yield right, left
         case ast.Call(ast.Attribute(subject, "startswith" | "endswith"), [start]):
             yield subject, start
         case ast.Compare(left, [_], [right]):
             yield from ((left, right), (right, left))
         case ast.Call(ast.Name("isinstance" | "issubclass"), [subject, kinds]) if (
-            _own(subject, {}) == "type"
+            _self_attribute(subject, {}) == "type"
         ):
             yield subject, kinds
         case ast.Match(subject, cases):
@@ -85,19 +85,24 @@ def _comparisons(node: ast.AST) -> Iterator[tuple[ast.expr, ast.AST]]:
             yield from ((key, each) for each in keys if each)
 
 
-def _own(node: ast.expr, copies: dict[str, str]) -> str:
-    """Which of `self`'s own traits an expression reads, if any."""
+def _self_attribute(node: ast.expr, copies: dict[str, str]) -> str:
+    """The attribute of `self` that an expression reads, or "type" for `self` itself.
+
+    `copies` has the local variables that were assigned such an attribute.
+    """
     match node:
         case ast.Name("self" | "cls"):
             return "type"
         case ast.Name(name):
             return copies.get(name, "")
-        case ast.Attribute(ast.Name("self" | "cls"), trait):
-            return trait
-        case ast.Attribute(inner, trait) if trait in CHANGES_CASE or trait == "__name__":
-            return _own(inner, copies)
+        case ast.Attribute(ast.Name("self" | "cls"), attribute):
+            return attribute
+        case ast.Attribute(inner, attribute) if (
+            attribute in CHANGES_CASE or attribute == "__name__"
+        ):
+            return _self_attribute(inner, copies)
         case ast.Call(ast.Name("type" | "str"), [inner]) | ast.Call(inner, []):
-            return _own(inner, copies)
+            return _self_attribute(inner, copies)
     return ""
 
 

@@ -1,6 +1,6 @@
 """Reads a team's source for the staff: its classes, its OO comments and its procedural style.
 
-Hostile source can crash Python's parser, so this runs only in a process that can be lost.
+Hostile source can crash Python's parser, so callers run this in a separate process.
 """
 
 import ast
@@ -32,13 +32,13 @@ class Source:
             self.comments += find_comments(path, _text(data), nodes)
             try:
                 self.questions += find_questions(path, nodes)
-            except RecursionError:  # a chain of calls that no person wrote
+            except RecursionError:  # hundreds of chained calls in one expression
                 self.unparsed[path] = "it is too deeply nested"
             return nodes
         return None
 
     def add_outline(self, path: str, data: bytes, reason: str) -> None:
-        """Needs no parser, and so is safe in any process."""
+        """Reads what it can without Python's parser, for a file on which the parser fails."""
         self.unparsed[path] = reason
         self.code.add_outline(path, _text(data))
         self.comments += find_comments(path, _text(data), None)
