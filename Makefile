@@ -20,7 +20,7 @@ lint: $(READY)
 
 # Optional: lets batch and the marking page read diagrams that are pictures.
 ocr: $(READY)
-	$(BIN)/pip install --quiet --requirement requirements-ocr.txt --constraint requirements.txt
+	$(BIN)/coursepack ocr
 
 # The slower proofs. docs/staff/architecture.md says what each shows.
 verify: $(READY)

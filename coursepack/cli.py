@@ -102,6 +102,8 @@ def make_parser() -> Parser:
     mark.add_argument("scores", type=Path, metavar="SCORES.csv", help="what batch wrote")
     mark.add_argument("--port", type=int, default=8300, help="the local port (default: 8300)")
 
+    command("ocr", "install OCR, so that batch and mark can read pictures of diagrams", "")
+
     gradebook = command(
         "gradebook",
         "give final grades, with the late policy applied",

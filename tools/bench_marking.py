@@ -12,7 +12,7 @@ import msgspec
 
 from coursepack.course import Course
 from coursepack.marking.app import make_app
-from coursepack.marking.desk import Desk
+from coursepack.marking.session import MarkingSession
 from coursepack.records.results import INDEX, read_index, read_results, reports_folder
 from coursepack.records.tables import csv_bytes
 from tools import sample_diagrams as samples
@@ -46,20 +46,20 @@ def copies(one: Path, size: int) -> Path:
 
 def openings(course: Path, csv: Path) -> Iterator[tuple[float, float]]:
     """For each of the last teams, the processor time to prepare it, and then to open it."""
-    with closing(Desk(Course(course), csv)) as desk:
-        desk.prepare = lambda team: None  # type: ignore[method-assign]  # timed apart, below
-        client, roll = make_app(desk).test_client(), desk.roll()
-        teams = list(roll.teams.values())
+    with closing(MarkingSession(Course(course), csv)) as session:
+        session.prepare = lambda team: None  # type: ignore[method-assign]  # timed apart, below
+        client, class_list = make_app(session).test_client(), session.class_list()
+        teams = list(class_list.teams.values())
         for team in teams:
             path = f"/team/{team.key}/"
             if team in teams[-TEAMS_OPENED:]:
                 start = _seconds()
-                desk.dossier(team).result()
+                session.rendered(team).result()
                 ready = _seconds()
                 statuses = {client.get(path + part).status_code for part in ("", "picture/0/0")}
                 assert statuses == {200}
                 yield ready - start, _seconds() - ready
-            cells = {share.column: "1" for share in roll.file.shares}
+            cells = {share.column: "1" for share in class_list.marks_file.shares}
             cells["Comment"] = f"A sample comment for team {team.number}."
             client.post(f"{path}marks", json={"cells": cells, "seen": {}, "files": ""})
 

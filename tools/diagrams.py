@@ -14,7 +14,7 @@ from autograder.rotla.diagram.read import read_diagram
 from autograder.rotla.review.source import Source
 from coursepack.course import Course
 from coursepack.generate.settings import make_settings
-from coursepack.marking.reading import read_picture
+from coursepack.uploads.ocr import read_picture
 from tools import sample_diagrams as samples
 
 COURSE = Course(Path(__file__).parent.parent)

@@ -30,7 +30,7 @@ def to_keep(
         name, team = row.submission.name, row.submission.team
         old = before.get(name, Kept(""))
         kept[name] = new = Kept(row.submission.report, row.fingerprint or old.fingerprint)
-        new.commit = team.commit
+        new.commit, new.flags = team.commit, row.flags
         new.extensions = {s.email.casefold(): s.extension for s in team.students if s.extension}
         if not marks[name].is_blank:
             new.marked_digest = marks[name].digest

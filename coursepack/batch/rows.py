@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from autograder.report.outcome import Outcome
-from autograder.text import printable
 from coursepack.batch.submissions import Submission
 from coursepack.config.schema import Assignment
+from coursepack.records.flags import Flag, flags_cell
 from coursepack.records.scores import (
     FAULT,
     GRADED,
@@ -17,6 +17,7 @@ from coursepack.records.scores import (
     STUDENT_COLUMNS,
     automatic_points,
     line_column,
+    refusal_note,
 )
 from coursepack.records.tables import show_number
 
@@ -32,7 +33,7 @@ class ScoreRow:
     lines: dict[str, float] = field(default_factory=dict)
     failed_rules: list[str] = field(default_factory=list)
     causes: list[str] = field(default_factory=list)  # the rules that failed of themselves
-    flags: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # on its time, commit and marks
     fingerprint: str = ""
 
@@ -45,9 +46,11 @@ def score_row(submission: Submission, outcome: Outcome) -> ScoreRow:
     if outcome.grader_fault:
         return ScoreRow(submission, FAULT, "The grader failed, not the student. See the report.")
     lines = {line.title: line.score for line in outcome.lines}
-    row = ScoreRow(submission, GRADED, "", outcome.score, lines, flags=list(outcome.flags))
+    row = ScoreRow(
+        submission, GRADED, "", outcome.score, lines, flags=list(map(Flag, outcome.flags))
+    )
     if outcome.refused:
-        row.status, row.note = REFUSED, printable(" ".join(outcome.refused.split()))
+        row.status, row.note = REFUSED, refusal_note(outcome.refused)
         return row
     row.failed_rules = list(dict.fromkeys(check.rule for check in outcome.failed))
     rules_by_cause: dict[str, set[str]] = {}
@@ -69,7 +72,7 @@ def csv_rows(rows: Sequence[ScoreRow], assignment: Assignment, reports: str) -> 
             *("" if number is None else show_number(number) for number in points),
             *(" ".join(row.failed_rules), " ".join(filter(None, [row.note, *row.remarks]))),
             f"{reports}/{submission.report}.txt" if row.has_report else "",
-            "; ".join(row.flags),
+            flags_cell(row.flags),
         ]
         for student in submission.team.students:
             yield [student.name, student.sid, student.email, *shared]

@@ -24,6 +24,7 @@ from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.freshness import require_fresh_statistics, statistics_warnings
 from coursepack.generate.settings import make_settings, on_course_python
+from coursepack.records.flags import flags_cell
 from coursepack.records.marks import MarksFile
 from coursepack.records.results import changed_since_marked, read_index
 from coursepack.records.scores import GRADED, HANDED_IN
@@ -56,7 +57,7 @@ def run(course: Course, args: argparse.Namespace) -> int:
         try:
             rows = grade_all(settings, tree, submissions, draft)
             if settings and name == "rotla":
-                from coursepack.marking.flags import add_flags
+                from coursepack.batch.flags import add_flags
 
                 for warning in add_flags(rows, draft, settings):
                     warnings.append(warning)
@@ -122,7 +123,7 @@ def _print_findings(rows: list[ScoreRow], moved: list[str] | None) -> None:
     troubled = [row for row in rows if row.status not in (GRADED, HANDED_IN)]
     section("To look at", [f"{row.submission.name}: {row.status}. {row.note}" for row in troubled])
     section("Notes", [f"{r.submission.name}: {' '.join(r.remarks)}" for r in rows if r.remarks])
-    section("Flags", [f"{r.submission.name}: {'; '.join(r.flags)}" for r in rows if r.flags])
+    section("Flags", [f"{r.submission.name}: {flags_cell(r.flags)}" for r in rows if r.flags])
     if moved is not None:
         section("Since the last run", moved or ["No score moved."])
 

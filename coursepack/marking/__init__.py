@@ -1,1 +1,1 @@
-"""`coursepack mark`, and the flags that need a picture read or the whole class seen."""
+"""The marking page, which `coursepack mark` serves."""

@@ -1,4 +1,4 @@
-"""The marking page's addresses. It answers only itself, and what it serves can run nothing."""
+"""The marking page's routes. They refuse other sites, and let no student's file run a script."""
 
 from pathlib import PurePosixPath
 from typing import Any
@@ -9,13 +9,14 @@ import msgspec
 from flask import abort, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from autograder.text import printable
+from autograder.text import decode, printable
 from coursepack.errors import CourseError
-from coursepack.marking import handin, pictures, view
-from coursepack.marking.desk import Desk, Team
-from coursepack.marking.isolation import Failed, isolated
-from coursepack.marking.study import SECONDS
+from coursepack.marking import view
+from coursepack.marking.session import ListedTeam, MarkingSession
 from coursepack.records.marks import BadMark, Conflict
+from coursepack.uploads import pictures
+from coursepack.uploads.contents import read_file
+from coursepack.uploads.isolation import SECONDS, ReadFailed, isolated
 
 PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -30,16 +31,18 @@ LONGEST_TEXT = 20_000
 routes = flask.Blueprint("marking", __name__)
 
 
-class Change(msgspec.Struct):
-    cells: dict[str, str]
-    seen: dict[str, str]
+class SaveRequest(msgspec.Struct):
+    cells: dict[str, str]  # the new values, by column
+    seen: dict[str, str]  # the values that they replace, which reveal a conflict
     files: str  # the fingerprint of what the page was showing
 
 
-def make_app(desk: Desk) -> flask.Flask:
+def make_app(session: MarkingSession) -> flask.Flask:
     app = flask.Flask(__name__)
-    # A name that another site points at this machine is refused.
-    app.config.update(DESK=desk, TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=2**20)
+    # TRUSTED_HOSTS stops another site from reading the page by pointing its own name at 127.0.0.1.
+    app.config.update(
+        SESSION=session, TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=2**20
+    )
     app.jinja_options = {
         "undefined": jinja2.StrictUndefined,
         "finalize": lambda value: printable(value, LONGEST_TEXT) if type(value) is str else value,
@@ -50,18 +53,18 @@ def make_app(desk: Desk) -> flask.Flask:
     return app
 
 
-def _desk() -> Desk:
-    desk: Desk = flask.current_app.config["DESK"]
-    return desk
+def _session() -> MarkingSession:
+    session: MarkingSession = flask.current_app.config["SESSION"]
+    return session
 
 
-def _team(key: str) -> Team:
-    return _desk().roll().teams.get(key) or abort(404, "This class has no such team.")
+def _team(key: str) -> ListedTeam:
+    return _session().class_list().teams.get(key) or abort(404, "This class has no such team.")
 
 
 @routes.before_app_request
 def refuse_other_pages() -> None:
-    """A link from another page may open this one, and that is all."""
+    """Another site may link to the page, but may not fetch from it or post to it."""
     follows_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
     site = request.headers.get("Sec-Fetch-Site", "none")
     foreign = site not in ("same-origin", "none") and not follows_link
@@ -83,9 +86,9 @@ def protect(response: flask.Response) -> flask.Response:
 
 @routes.app_errorhandler(CourseError)
 @routes.app_errorhandler(OSError)
-@routes.app_errorhandler(Failed)
+@routes.app_errorhandler(ReadFailed)
 def explain(error: Exception) -> ResponseReturnValue:
-    """A file that cannot be read or written just now, such as one that a spreadsheet holds."""
+    """Reports a file that cannot be read or written, such as one that a spreadsheet has locked."""
     if request.endpoint in ("marking.save", "marking.marks"):
         return jsonify(problem=str(error)), 503
     return render_template("problem.html", problem=str(error)), 503
@@ -93,49 +96,51 @@ def explain(error: Exception) -> ResponseReturnValue:
 
 @routes.get("/")
 def start() -> ResponseReturnValue:
-    teams = list(_desk().roll().teams)
-    first = view.next_unmarked(_desk(), None)
-    return redirect(f"/team/{first.key if first else teams[0]}/")
+    first = _session().next_unmarked(None) or next(iter(_session().class_list().teams.values()))
+    return redirect(f"/team/{first.key}/")
 
 
 @routes.get("/team/<key>/")
 def page(key: str) -> ResponseReturnValue:
-    desk, team = _desk(), _team(key)
+    session, team = _session(), _team(key)
     hide_names = request.cookies.get("hide_names") == "1"
-    values = view.team_page(desk, team, hide_names, wait_for_ocr="read" in request.args)
+    values = view.team_page(session, team, hide_names, wait_for_ocr="read" in request.args)
     html = render_template("team.html", **values)
     teams = values["teams"]
-    for likely in (view.next_unmarked(desk, team), teams[team.number % len(teams)]):
+    for likely in (session.next_unmarked(team), teams[team.number % len(teams)]):
         if likely:
-            desk.prepare(likely)
+            session.prepare(likely)
     return html
 
 
 @routes.get("/team/<key>/marks")
 def marks(key: str) -> ResponseReturnValue:
-    return jsonify(view.state(_desk(), _team(key)))
+    return jsonify(view.state(_session(), _team(key)))
 
 
 @routes.post("/team/<key>/marks")
 def save(key: str) -> ResponseReturnValue:
-    desk, team = _desk(), _team(key)
-    if not request.is_json:  # which another page cannot send without asking
+    session, team = _session(), _team(key)
+    if not request.is_json:  # a browser lets another site post a form, but not JSON
         abort(415)
     status, problem = 200, ""
     try:
-        change = msgspec.json.decode(request.data, type=Change)
-        desk.roll().file.save(team.entry.name, change.cells, change.seen, change.files)
+        change = msgspec.json.decode(request.data, type=SaveRequest)
+        session.class_list().marks_file.save(
+            team.entry.name, change.cells, change.seen, change.files
+        )
     except Conflict as conflict:
         status, problem = 409, str(conflict)
     except (BadMark, msgspec.DecodeError) as error:
         status, problem = 422, str(error)
-    return jsonify(view.state(desk, team) | {"problem": problem}), status
+    return jsonify(view.state(session, team) | {"problem": problem}), status
 
 
-@routes.get("/team/<key>/picture/<int:exhibit>/<int:number>")
-def picture(key: str, exhibit: int, number: int) -> ResponseReturnValue:
-    pages = _item(_desk().dossier(_team(key)).result().exhibits, exhibit).pages or abort(404)
-    data = _item(pages.pictures, number)
+@routes.get("/team/<key>/picture/<int:file_number>/<int:page_number>")
+def picture(key: str, file_number: int, page_number: int) -> ResponseReturnValue:
+    files = _session().rendered(_team(key)).result().viewer_files
+    pages = _item(files, file_number).pages or abort(404)
+    data = _item(pages.pictures, page_number)
     quarters = request.args.get("turn", 0, int) % 4
     if quarters and pages.media_type == "image/jpeg":
         data = pictures.turned(data, quarters)
@@ -144,12 +149,13 @@ def picture(key: str, exhibit: int, number: int) -> ResponseReturnValue:
 
 @routes.get("/team/<key>/file/<int:number>")
 def file(key: str, number: int) -> ResponseReturnValue:
-    desk, team = _desk(), _team(key)
-    path = _item(desk.dossier(team).result().study.work.files, number)
-    upload = desk.roll().results.files(team.entry) or abort(404)
-    data = isolated(SECONDS, handin.read_file, upload, desk.name, path)
+    session, team = _session(), _team(key)
+    path = _item(session.rendered(team).result().upload.files, number)
+    copy = session.class_list().results.files(team.entry) or abort(404)
+    data = isolated(SECONDS, read_file, copy, session.name, path)
     headers = {"Content-Security-Policy": FILE_POLICY}
-    if (text := handin.as_text(data)) is not None:
+    text = decode(data)
+    if "\0" not in text[:4000] and not data.startswith(b"%PDF"):
         return printable(text, len(text)), headers | {"Content-Type": "text/plain; charset=utf-8"}
     suffix = "".join(filter(str.isalnum, ascii(PurePosixPath(path).suffix)))
     disposition = f"attachment; filename=team-{team.number}-file-{number}.{suffix[:10]}"

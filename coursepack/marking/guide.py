@@ -1,4 +1,4 @@
-"""An assignment's marking guide, docs/staff/marking-NAME.md, and the deductions in its tables."""
+"""Reads an assignment's guide, docs/staff/marking-NAME.md, and the deductions in its tables."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from autograder.text import decode
 from coursepack.course import Course
-from coursepack.marking.text import from_markdown
+from coursepack.marking.safe_html import from_markdown
 
 # What the rows of an `Element` table cost.
 FAULTS = {"weak": 1, "missing": 2}
@@ -18,18 +18,20 @@ class Deduction(NamedTuple):
 
 
 class Reason(NamedTuple):
+    """A row of a guide's table. A marker may choose one of its deductions."""
+
     label: str
     deductions: list[Deduction]
 
 
-class Section(NamedTuple):
+class GuideSection(NamedTuple):
     share: str  # the title of the rubric line that it is about, if any
     html: str
 
 
 @dataclass(frozen=True)
 class Guide:
-    sections: list[Section]
+    sections: list[GuideSection]
     reasons: dict[str, list[Reason]]  # by rubric line
 
 
@@ -42,7 +44,7 @@ def read_guide(course: Course, assignment: str) -> Guide:
         heading = part.partition("\n")[0].casefold()
         named = [title for title in titles if title.casefold() in heading]
         share = max(named, key=len, default="") if heading.startswith("## ") else ""
-        guide.sections.append(Section(share, from_markdown(part)))
+        guide.sections.append(GuideSection(share, from_markdown(part)))
         for table in re.findall(r"(?m)(?:^\|.*\n?){3,}", part) if share else ():
             header, _, *rows = (
                 [c.strip() for c in row.split("|")[1:]] for row in table.splitlines()

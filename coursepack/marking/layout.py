@@ -31,7 +31,7 @@ class Frame(NamedTuple):
         return self.x + self.width // 2, self.y + self.height // 2
 
 
-class Layout:
+class BoxLayout:
     def __init__(
         self,
         sizes: Mapping[str, Size],

@@ -1,120 +1,117 @@
 """Gathers what the templates of a team's page need."""
 
 import platform
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from markupsafe import Markup, escape
 
+from autograder.report.outcome import Outcome
 from autograder.report.results_json import from_results
 from autograder.rotla.diagram import compare
 from autograder.rotla.diagram.model import Drawing
-from coursepack.marking.desk import OVERRULED, Desk, Team
-from coursepack.marking.dossier import Dossier
-from coursepack.marking.flags import SAME_GAME
-from coursepack.marking.reading import is_quick
-from coursepack.marking.veil import Veil
-from coursepack.records.scores import GRADED
+from coursepack.marking.anonymise import anonymiser
+from coursepack.marking.session import OVERRULED, ListedTeam, MarkingSession
+from coursepack.records.flags import Flag, same_game_flag, with_diagram_flags
+from coursepack.records.scores import GRADED, refusal_note
+from coursepack.uploads.contents import Upload
+from coursepack.uploads.ocr import is_quick
 
 # The tab on which a rubric line is judged, by the parts that it has automatic points for.
 TABS = {"design": "comments", "readme": "readme", "diagram": "diagram"}
-# In a refusal. The page has its own list.
-LIST_OF_FILES = re.compile(r" The upload holds:(.* more characters\]|( '[^']*')*( and \S+ more)?)")
 
 
 @dataclass(frozen=True)
 class Findings:
-    """The diagram against the code."""
+    """The result of comparing the team's diagram with its code."""
 
     comparison: compare.DiagramComparison
     verdicts: list[tuple[Drawing, str]]
     pending: bool  # OCR is still at work
 
 
-def team_page(desk: Desk, team: Team, hide_names: bool, wait_for_ocr: bool) -> dict[str, Any]:
-    roll = desk.roll()
-    dossier = desk.dossier(team).result()
-    findings = _findings(desk, dossier, wait_for_ocr) if desk.name == "rotla" else None
-    flags = [flag for flag in team.entry.flags.split("; ") if flag]
-    if findings and not findings.pending and dossier.study.drawings and team.entry.status == GRADED:
-        others = [flag for flag in flags if not flag.startswith(compare.FLAG_START)]
-        flags = findings.comparison.flags + others
-    report = roll.results.report(team.entry)
-    teams = list(roll.teams.values())
-    if hide_names:
-        numbers = {other.entry.name: f"Team {other.number}" for other in teams}
-        flags = [_by_number(flag, numbers) for flag in flags]
+def team_page(
+    session: MarkingSession, team: ListedTeam, hide_names: bool, wait_for_ocr: bool
+) -> dict[str, Any]:
+    class_list, rendered = session.class_list(), session.rendered(team).result()
+    upload, teams = rendered.upload, list(class_list.teams.values())
+    findings = _findings(session, upload, wait_for_ocr) if session.name == "rotla" else None
+    flags = team.entry.flags
+    # OCR may have been installed since batch ran, so the page's own comparison is the newer.
+    if findings and not findings.pending and upload.drawings and team.entry.status == GRADED:
+        flags = with_diagram_flags(flags, findings.comparison.flags)
+    report = class_list.results.report(team.entry)
+    outcome = from_results(report) if report else None
+    hide = anonymiser(team.entry, upload.team_section) if hide_names else str
     return {
-        "desk": desk,
-        "file": roll.file,
+        "session": session,
+        "marks_file": class_list.marks_file,
         "team": team,
         "teams": teams,
         "title": (lambda each: f"Team {each.number}") if hide_names else (lambda each: each.names),
         "hide_names": hide_names,
-        "veil": _veil(team, dossier, hide_names),
-        "dossier": dossier,
-        "work": dossier.study.work,
+        "anonymise": lambda content: Markup(hide(str(escape(content)))),
+        "rendered": rendered,
+        "upload": upload,
         "findings": findings,
         "compare": compare,
-        "flags": flags,
-        "note": LIST_OF_FILES.sub("", team.entry.note),
-        "outcome": from_results(report) if report else None,
+        "flags": [_with_team_numbers(flag, teams) for flag in flags] if hide_names else flags,
+        "note": _note(team.entry.note, outcome),
+        "outcome": outcome,
         "overruled": OVERRULED,
         "python": platform.python_version(),
-        "tab_of": {line.title: _tab(line.automatic) for line in desk.assignment.rubric},
-        "state": state(desk, team),
+        "tab_of": {line.title: _tab(line.automatic) for line in session.assignment.rubric},
+        "state": state(session, team),
     }
 
 
-def state(desk: Desk, team: Team) -> dict[str, Any]:
+def state(session: MarkingSession, team: ListedTeam) -> dict[str, Any]:
     """What the page's script keeps up to date."""
-    standing, teams = desk.standing(), list(desk.roll().teams.values())
+    progress, teams = session.progress(), list(session.class_list().teams.values())
     name = team.entry.name
     return {
-        "cells": standing.marks[name].cells,
+        "cells": progress.marks[name].cells,
         "files": team.entry.kept.fingerprint,
-        "changed": name in standing.changed,
-        "undone": standing.undone.get(name, {}),
-        "undone_elsewhere": [each.key for each in teams if each.entry.name in standing.undone],
-        "unmarked": [each.key for each in teams if each.entry.name in standing.unmarked],
-        "phrases": standing.phrases,
+        "changed": name in progress.changed,
+        "undone": progress.undone.get(name, {}),
+        "undone_elsewhere": [each.key for each in teams if each.entry.name in progress.undone],
+        "unmarked": [each.key for each in teams if each.entry.name in progress.unmarked],
+        "phrases": progress.phrases,
     }
-
-
-def next_unmarked(desk: Desk, after: Team | None) -> Team | None:
-    teams, unmarked = list(desk.roll().teams.values()), desk.standing().unmarked
-    start = after.number if after else 0
-    ahead = (team for team in teams[start:] + teams[:start] if team != after)
-    return next((team for team in ahead if team.entry.name in unmarked), None)
 
 
 def _tab(parts: Iterable[str]) -> str:
     return next((TABS[part] for part in parts if part in TABS), "")
 
 
-def _findings(desk: Desk, dossier: Dossier, wait_for_ocr: bool) -> Findings:
-    assert desk.settings
-    pictures = dossier.study.pictures
-    readings = {path: desk.picture(path, data) for path, data in pictures.items()}
+def _findings(session: MarkingSession, upload: Upload, wait_for_ocr: bool) -> Findings:
+    assert session.settings
+    pictures = upload.pictures
+    readings = {path: session.picture(path, data) for path, data in pictures.items()}
     read = {
         path: reading.result()
         for path, reading in readings.items()
         if wait_for_ocr or reading.done() or is_quick(pictures[path])
     }
-    comparison, drawings = dossier.study.compare(desk.settings, read)
+    drawings = upload.drawings_with(read)
+    comparison = compare.compare(upload.parsed.code, drawings, session.settings.site_pictures)
     verdicts = list(zip(drawings, comparison.verdicts, strict=True))
     return Findings(comparison, verdicts, pending=len(read) < len(readings))
 
 
-def _veil(team: Team, dossier: Dossier, hide_names: bool) -> Callable[[object], Markup]:
-    hide = Veil(team.entry, dossier.study.work.team) if hide_names else str
-    return lambda content: Markup(hide(str(escape(content))))
-
-
-def _by_number(flag: str, numbers: dict[str, str]) -> str:
-    if not flag.startswith(SAME_GAME) or flag.endswith("the site's"):
+def _with_team_numbers(flag: Flag, teams: list[ListedTeam]) -> Flag:
+    """The flag, with numbers in place of the names of other teams."""
+    if not flag.same_game_as:
         return flag
-    names = re.split(r", | and (?=\d+ more$)", flag.removeprefix(SAME_GAME))
-    return SAME_GAME + ", ".join(numbers.get(name, "another") for name in names)
+    numbers = {team.entry.name: f"Team {team.number}" for team in teams}
+    names = [numbers.get(name, "another") for name in flag.same_game_as]
+    return same_game_flag(names, flag.unnamed)
+
+
+def _note(note: str, outcome: Outcome | None) -> str:
+    """Cuts a refusal to its first line. The rest lists the files, as the Source tab does."""
+    if not (outcome and outcome.refused):
+        return note
+    reason = outcome.refused.partition("\n")[0]
+    return note.replace(refusal_note(outcome.refused), refusal_note(reason))

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from coursepack.errors import CourseError
+from coursepack.records.flags import Flag, read_flags
 from coursepack.records.marks import Mark, MarksFile, Spellings
 from coursepack.records.roster import Student
 from coursepack.records.scores import SCORE_COLUMNS, STUDENT_COLUMNS
@@ -27,6 +28,7 @@ class Kept(msgspec.Struct, omit_defaults=True):
     marked_digest: str = ""  # and those marks
     commit: str = ""
     extensions: dict[str, str] = {}  # the hours that collect allowed for, by address
+    flags: list[Flag] = []
 
 
 class Index(msgspec.Struct):
@@ -44,7 +46,7 @@ class Entry:
     students: list[Student]
     status: str
     note: str
-    flags: str
+    flags: list[Flag]
     kept: Kept
     records: list[Record]  # its rows of the CSV, one for each student
 
@@ -141,7 +143,7 @@ def _entry(name: str, records: list[Record], kept: Kept | None) -> Entry:
         students=[Student(row.text("Name"), row["SID"], row["Email"]) for row in records],
         status=first["Status"].capitalize(),
         note=first.text("Note"),
-        flags=first.text("Flags"),
+        flags=read_flags(first.text("Flags"), kept.flags if kept else []),
         kept=kept or Kept(Path(first["Report"]).stem),
         records=records,
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from autograder.text import printable
 from coursepack.config.schema import Assignment
 
 GRADED, REFUSED, FAULT, NOT_GRADED = "Graded", "Refused", "Grader fault", "Not graded"
@@ -20,6 +21,11 @@ def automatic_points(assignment: Assignment) -> dict[str, float]:
 
 def line_column(title: str, points: float) -> str:
     return f"{title} ({points:g} pts)"
+
+
+def refusal_note(refusal: str) -> str:
+    """The grader's reason for refusing an upload, as the Note column has it."""
+    return printable(" ".join(refusal.split()))
 
 
 def report_names(names: list[str]) -> Iterator[str]:

@@ -14,9 +14,9 @@ from PIL import Image, ImageDraw, ImageFont
 from autograder.grading import grade
 from coursepack.batch import grading
 from coursepack.cli import main
-from coursepack.marking import reading
 from coursepack.marking.app import make_app
-from coursepack.marking.desk import Desk
+from coursepack.marking.session import MarkingSession
+from coursepack.uploads import ocr
 
 ROOT = Path(__file__).parents[2]
 SOLUTIONS = ROOT / "verification/solutions/rotla"
@@ -91,7 +91,7 @@ def graded_class(tmp_path_factory):
     folder = tmp_path_factory.mktemp("marking")
     write_class(folder / "class")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reading, "ocr_version", lambda: None)
+        patch.setattr(ocr, "ocr_version", lambda: None)
         run_batch(folder)
     return folder
 
@@ -109,14 +109,18 @@ def regrade(scores):
 
 @pytest.fixture
 def no_ocr(monkeypatch):
-    monkeypatch.setattr(reading, "ocr_version", lambda: None)
+    monkeypatch.setattr(ocr, "ocr_version", lambda: None)
 
 
 @pytest.fixture
 def site(shipped, scores, monkeypatch):
     """The page's application, with each team's address by its folder's name."""
-    monkeypatch.setattr(Desk, "prepare", lambda desk, team: None)  # to spare the processor
-    with closing(Desk(shipped, scores)) as desk:
-        app = make_app(desk)
-        app.paths = {team.entry.name: f"/team/{key}/" for key, team in desk.roll().teams.items()}
+    monkeypatch.setattr(
+        MarkingSession, "prepare", lambda session, team: None
+    )  # to spare the processor
+    with closing(MarkingSession(shipped, scores)) as session:
+        app = make_app(session)
+        app.paths = {
+            team.entry.name: f"/team/{key}/" for key, team in session.class_list().teams.items()
+        }
         yield app

@@ -16,7 +16,7 @@ from werkzeug.serving import make_server
 
 from autograder.rotla.diagram.model import Drawing
 from coursepack.marking.app import make_app
-from coursepack.marking.desk import Desk
+from coursepack.marking.session import MarkingSession
 from tools.sample_diagrams import typeset
 
 ROOT = Path(__file__).parents[2]
@@ -226,7 +226,7 @@ def test_the_page_does_not_wait_for_ocr(page, addresses, monkeypatch):
         return Drawing(path, "OCR", ["Brawler", "Sneaker", "Runner"])
 
     monkeypatch.setattr("coursepack.marking.view.is_quick", lambda data: False)
-    monkeypatch.setattr("coursepack.marking.desk.read_picture", slow_ocr)
+    monkeypatch.setattr("coursepack.marking.session.read_picture", slow_ocr)
     page.goto(addresses["copier"])
     expect(page.locator("#differences")).to_contain_text("Reading the picture")
     finished.set()
@@ -251,7 +251,7 @@ def test_written_answers_stand_beside_the_guide(page, shipped, coursepack, tmp_p
     (tmp_path / "class/sample.pdf").write_bytes(typeset("Contracts #pagebreak() Interfaces"))
     scores = tmp_path / "scores.csv"
     assert coursepack("batch", "written", tmp_path / "class", "--csv", scores).returncode == 0
-    with closing(Desk(shipped, scores)) as desk, served(make_app(desk)) as address:
+    with closing(MarkingSession(shipped, scores)) as session, served(make_app(session)) as address:
         page.goto(address)
         expect(page.locator(".viewer img")).to_have_count(2)
         page.keyboard.type("fff")

@@ -12,14 +12,15 @@ import pytest
 from PIL import Image
 
 from autograder.rotla.diagram.model import Box
-from coursepack.marking import pictures, reading
+from coursepack.marking.diagram_svg import draw_classes
 from coursepack.marking.guide import read_guide
-from coursepack.marking.isolation import Failed, isolated
-from coursepack.marking.sketch import sketch
+from coursepack.system import cache
+from coursepack.uploads import ocr, pictures
+from coursepack.uploads.isolation import ReadFailed, isolated
 from tools import sample_diagrams as samples
 
 REFERENCE = Path(__file__).parents[2] / "reference_solution/rotla"
-needs_ocr = pytest.mark.skipif(not reading.ocr_version(), reason="`make ocr` has not been run")
+needs_ocr = pytest.mark.skipif(not ocr.ocr_version(), reason="`coursepack ocr` has not been run")
 
 
 def flags(scores):
@@ -48,31 +49,29 @@ def test_a_shared_game_names_the_other_team(scores):
 
 @needs_ocr
 def test_ocr_reads_a_picture_once(scores, regrade, site, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "cache")
     (scores.parent / "class/odd/class_diagram.svg").unlink()
     regrade()
     assert flags(scores)["copier"].startswith("diagram lacks Facility, Simulation; captured")
-    monkeypatch.setattr(reading, "isolated", lambda *_: pytest.fail("it was read again"))
+    monkeypatch.setattr(ocr, "isolated", lambda *_: pytest.fail("it was read again"))
     assert "The diagram lacks Facility, Simulation." in words(site, "copier")
 
 
 @needs_ocr
 def test_a_scanned_pdf_needs_ocr(graded_class, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
     opaque = pictures.open_picture((graded_class / "class/copier/diagram.png").read_bytes(), 999)
     opaque.save(scan := io.BytesIO(), "PDF", resolution=288)
-    assert {"Brawler", "Dice"} <= set(reading.read_picture("a.pdf", scan.getvalue()).lines)
-    monkeypatch.setattr(reading, "ocr_version", lambda: None)
-    assert reading.read_picture("a.pdf", scan.getvalue()).partial == reading.NO_OCR
+    assert {"Brawler", "Dice"} <= set(ocr.read_picture("a.pdf", scan.getvalue()).lines)
+    monkeypatch.setattr(ocr, "ocr_version", lambda: None)
+    assert ocr.read_picture("a.pdf", scan.getvalue()).partial == ocr.NO_OCR
 
 
 def test_a_pdfs_own_text_needs_no_ocr(no_ocr):
     data = samples.typeset(
         "Game Engine\\ +roll() #h(3cm) Room #v(2cm) #rotate(90deg)[Thief\\ Dice]"
     )
-    assert {"Game Engine", "+roll()", "Room", "Thief"} <= set(
-        reading.read_picture("a.pdf", data).lines
-    )
+    assert {"Game Engine", "+roll()", "Room", "Thief"} <= set(ocr.read_picture("a.pdf", data).lines)
 
 
 def test_without_ocr_the_page_says_so(site, no_ocr):
@@ -147,13 +146,13 @@ def test_a_port_in_use_is_explained(coursepack, scores):
 
 
 def test_a_reader_that_hangs_is_stopped():
-    with pytest.raises(Failed, match="limit of 1 seconds"):
+    with pytest.raises(ReadFailed, match="limit of 1 seconds"):
         isolated(1, re.match, "(a+)+b", "a" * 99)
 
 
 def test_an_svg_that_multiplies_itself_is_refused():
     groups = (f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 10 + "</g>" for n in range(9))
-    with pytest.raises(Failed, match="limit of 200,000 elements"):
+    with pytest.raises(ReadFailed, match="limit of 200,000 elements"):
         pictures.checked_svg(f'<svg><g id="g0"/>{"".join(groups)}</svg>'.encode())
 
 
@@ -170,7 +169,7 @@ CYCLE = [Box("A", ["B"], links={"C": "has"}), Box("B", ["A", "B"]), Box("C", ["A
 
 @pytest.mark.parametrize("boxes", [samples.boxes_of(REFERENCE), CYCLE], ids=["reference", "cycle"])
 def test_no_box_hides_another_or_a_line(boxes):
-    drawn = sketch(boxes, in_full=False)
+    drawn = draw_classes(boxes, all_members=False)
     frames = [shape.frame for shape in drawn.shapes]
     assert len(frames) == len(boxes) and not drawn.left_out
 

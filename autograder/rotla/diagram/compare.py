@@ -13,7 +13,6 @@ from autograder.rotla.diagram.notation import read_source
 from autograder.rotla.diagram.words import find_classes, is_site_picture, vocabulary
 from autograder.rotla.names import ADVENTURERS, CREATURES
 
-FLAG_START = "diagram "
 MOST_NAMED = 12
 FEWEST_CLASSES = 3  # whose names a file must have, to be taken for a class diagram
 REQUIRED = (*ADVENTURERS, *CREATURES, "Adventurer", "Creature", "GameEngine", "Room")
@@ -65,7 +64,7 @@ class DiagramComparison:
 
     @property
     def flags(self) -> list[str]:
-        return [FLAG_START + difference for difference in self.differences]
+        return [f"diagram {difference}" for difference in self.differences]
 
 
 def compare(

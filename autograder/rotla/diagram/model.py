@@ -53,6 +53,7 @@ class Drawing:
     boxes: list[Box] | None = None  # None if only words could be read
     unread: str = ""  # why nothing could be read
     partial: str = ""  # why only a part of it could be read
+    needs_ocr: bool = False  # more could be read if OCR were installed
 
     def __post_init__(self) -> None:
         kept, size = [], 0

@@ -1,4 +1,4 @@
-"""The flags that one submission shows by itself, and what its team is told of them."""
+"""Raises the flags that need only one submission, and tells its team of those on the diagram."""
 
 import textwrap
 from collections.abc import Iterable
@@ -16,7 +16,8 @@ from autograder.text import printable
 
 COMMENTS_A_TERM = 8
 DIAGRAM_HEADING = "Diagram against code"
-NOT_READ = "Not read here: "  # batch looks for this, and reads more
+# The keys in the evidence that batch reads, to compare pictures and then replace these flags.
+DIAGRAM_FLAGS, UNREAD_DIAGRAMS = "Diagram flags", "Diagrams not read here"
 
 
 def review_code(lab: Lab, survey: dict[str, Any]) -> None:
@@ -41,15 +42,18 @@ def review_diagram(lab: Lab, survey: dict[str, Any], paths: Iterable[str]) -> No
     try:
         drawings = [drawing for file in files for drawing in read_diagram(*file)]
         comparison = compare(code, drawings, lab.settings.site_pictures)
-    except Exception as error:  # a fault in what only advises must not stop a grade
+    except (
+        Exception
+    ) as error:  # the comparison gives no points, so a bug in it must not stop grading
         lab.evidence[DIAGRAM_HEADING] = [f"The comparison failed: {error!r}"]
         return
     lab.flags.extend(comparison.flags)
-    lab.evidence[DIAGRAM_HEADING] = [
-        *(f"The diagram {difference}." for difference in comparison.differences),
-        *(f"Compared with the code: {name}" for name in comparison.compared),
-        *(f"{NOT_READ}{each.name}, since {each.unread}" for each in drawings if each.unread),
-    ]
+    evidence = {
+        DIAGRAM_HEADING: [f"Compared with the code: {name}" for name in comparison.compared],
+        DIAGRAM_FLAGS: comparison.flags,
+        UNREAD_DIAGRAMS: [f"{each.name}, since {each.unread}" for each in drawings if each.unread],
+    }
+    lab.evidence.update({heading: lines for heading, lines in evidence.items() if lines})
     if comparison.differences:
         lines = [printable(f"Your diagram {each}.", 1000) for each in comparison.differences]
         lab.notices.append(

@@ -12,8 +12,8 @@ const titles = new Map(options.map((option) => [option.value, option.text]));
 export const fields = [...document.querySelectorAll("aside [name]")];
 export const shares = fields.filter((field) => field.dataset.most);
 export let state = JSON.parse(document.body.dataset.state);
-export const saver = new Saver([...titles.keys()], (whose, news) => {
-  if (whose === team) state = news;
+export const saver = new Saver([...titles.keys()], (key, latest) => {
+  if (key === team) state = latest;
   show();
 });
 
@@ -42,10 +42,10 @@ function toggle(button) {
     buttons
       .filter((each) => each.dataset.column === column && lines().includes(each.dataset.words))
       .reduce((sum, each) => sum + Number(each.dataset.points), most);
-  // Whatever was typed over and above the chosen ones stays.
+  // Keep any difference between the typed mark and the one that the buttons give.
   const typed = field.value.trim() ? number(field) - bounded(chosen()) || 0 : 0;
-  const rivals = [...button.parentNode.querySelectorAll("[data-words]")];
-  const others = lines().filter((line) => !rivals.some((each) => each.dataset.words === line));
+  const sameRow = [...button.parentNode.querySelectorAll("[data-words]")];
+  const others = lines().filter((line) => !sameRow.some((each) => each.dataset.words === line));
   set(comment, (lines().includes(words) ? others : [...others, words]).join("\n"));
   set(field, rounded(bounded(chosen() + typed)));
 }
@@ -69,7 +69,7 @@ function showPhrases() {
   replace(byId("phrases"), offered.map((phrase) => element("button", phrase, choose(phrase))), typing);
 }
 
-/** Only if something differs, so that nothing loses the focus or vanishes under a click. */
+/** Replace the children only if their text differs, so that a button keeps its focus. */
 function replace(parent, children, context = "") {
   const summary = JSON.stringify([context, children.map((child) => child.textContent)]);
   if (parent.summary !== summary) parent.replaceChildren(...children);
@@ -86,15 +86,15 @@ function* notices() {
   if (saver.failure) yield notice(`${saver.failure} Your changes are kept here, and will be sent.`);
   for (const change of saver.changes.values()) {
     const discard = () => (saver.drop(change), show());
-    if (!change.held) continue;
+    if (!change.rejected) continue;
     if (change.team !== team) {
       const open = () => location.assign(`/team/${change.team}/`);
       yield notice(`${titles.get(change.team)} has a change that is not saved.`, { Open: open });
-    } else if (change.held.theirs === null) {
-      yield notice(change.held.problem, { Undo: discard });
+    } else if (change.rejected.theirs === null) {
+      yield notice(change.rejected.problem, { Undo: discard });
     } else {
-      const actions = { "Keep mine": () => saver.insist(change), "Take that": discard };
-      yield notice(change.held.problem, actions);
+      const actions = { "Keep mine": () => saver.overwrite(change), "Take that": discard };
+      yield notice(change.rejected.problem, actions);
     }
   }
   const send = (cells) => () => post(team, cells, state.cells, files).then(poll);
@@ -131,9 +131,9 @@ function show() {
   for (const field of fields) {
     const change = saver.find(team, field.name);
     const text = change?.text ?? state.cells[field.name];
-    // The server trims, which must not take a space from under the typist.
+    // The server trims values. Without trimming here, a space that was just typed would vanish.
     if (field.value.trim() !== text.trim()) field.value = text;
-    field.ariaInvalid = Boolean(change?.held);
+    field.ariaInvalid = Boolean(change?.rejected);
   }
   for (const button of document.querySelectorAll("[data-words]")) {
     button.ariaPressed = lines().includes(button.dataset.words);
@@ -143,7 +143,7 @@ function show() {
   byId("total").textContent = whole ? rounded(Number(automatic) + total) : "–";
 
   const unsaved = [...saver.changes.values()];
-  const stuck = unsaved.some((change) => change.held || saver.failure);
+  const stuck = unsaved.some((change) => change.rejected || saver.failure);
   const done = Object.values(state.cells).some(Boolean) || saver.saves ? "Saved" : "";
   const saved = byId("saved");
   saved.textContent = stuck ? "Not saved" : unsaved.length ? "Saving…" : done;
@@ -165,8 +165,8 @@ function show() {
 /** Another tab, or a spreadsheet, may have changed the file. */
 async function poll() {
   const before = state;
-  const news = await fetch("marks").then((response) => response.json()).catch(() => ({}));
-  if (news.cells && state === before) state = news;
+  const latest = await fetch("marks").then((response) => response.json()).catch(() => ({}));
+  if (latest.cells && state === before) state = latest;
   show();
 }
 

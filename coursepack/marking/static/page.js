@@ -46,7 +46,7 @@ function focusNextEmpty() {
   focus(ahead.find((share) => share !== current && !share.value) ?? byId("comment"));
 }
 
-/** `choose` is asked only once all is saved, since saving changes who is unmarked. */
+/** Open the team that `choose` returns. It is called after saving, which changes who is unmarked. */
 async function go(choose, field = "") {
   await saver.flush();
   const unsaved = [...saver.changes.values()].some((change) => change.team === teams[here]);

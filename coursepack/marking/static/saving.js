@@ -2,6 +2,7 @@
 //
 // A change is {team, column, text, files, seen}. `seen` lists the values that it may replace:
 // the one on the page when the typing began, and those that this change has sent since.
+// `rejected` is set if the server refused the change, which then waits for the marker.
 
 const PREFIX = "unsaved ";
 const RETRY_MS = 1500;
@@ -16,12 +17,12 @@ export class Saver {
   #sending = Promise.resolve();
   #timer;
 
-  /** `report(team, state)` is called whenever there is news. `teams` are the class's keys. */
+  /** `report(team, state)` is called after each attempt to save. `teams` has each team's key. */
   constructor(teams, report) {
     this.report = report;
     for (const [key, stored] of Object.entries(localStorage)) {
       const change = key.startsWith(PREFIX) && JSON.parse(stored);
-      if (change && teams.includes(change.team)) this.changes.set(key, { ...change, held: null });
+      if (change && teams.includes(change.team)) this.changes.set(key, { ...change, rejected: null });
     }
   }
 
@@ -31,13 +32,13 @@ export class Saver {
 
   change(team, column, text, seen, files) {
     const change = this.find(team, column) ?? { team, column, seen: [seen] };
-    this.#keep(Object.assign(change, { text, files, held: null }));
+    this.#keep(Object.assign(change, { text, files, rejected: null }));
     this.#later(TYPING_MS);
   }
 
   /** Settle a conflict in favour of this tab. */
-  insist(change) {
-    this.#keep(Object.assign(change, { seen: [change.held.theirs], held: null }));
+  overwrite(change) {
+    this.#keep(Object.assign(change, { seen: [change.rejected.theirs], rejected: null }));
     this.flush();
   }
 
@@ -65,7 +66,7 @@ export class Saver {
 
   async #sendAll() {
     let change;
-    while ((change = [...this.changes.values()].find((each) => !each.held))) {
+    while ((change = [...this.changes.values()].find((each) => !each.rejected))) {
       try {
         const state = await this.#send(change);
         this.failure = "";
@@ -81,7 +82,7 @@ export class Saver {
   async #send(change) {
     const { team, column, text, files } = change;
     const [expected] = change.seen;
-    // Noted first: the server may save it and die before it answers.
+    // Recorded before sending, since the server may save the value and stop before it answers.
     change.seen = [...new Set([...change.seen, text.trim()])];
     this.#keep(change);
     const [status, state] = await post(team, { [column]: text }, { [column]: expected }, files);
@@ -94,7 +95,7 @@ export class Saver {
     } else if (status === 409 && now !== expected && change.seen.includes(now)) {
       change.seen = [now];
     } else if (change.text === text) {
-      change.held = { problem: state.problem, theirs: status === 409 ? now : null };
+      change.rejected = { problem: state.problem, theirs: status === 409 ? now : null };
     }
     return state;
   }

@@ -2,7 +2,7 @@
 
 const STEP = 1.4;
 const MOST = 12;
-// A drawing is neither blown up to fill the pane, nor shrunk past reading to fit its height.
+// Limits on the scale at which a drawn diagram is fitted, which keep its text readable.
 const [SMALLEST_FIT, LARGEST_FIT] = [0.72, 1.3];
 
 const pictures = (viewer) => viewer.querySelectorAll(":scope > img, :scope > svg");
@@ -22,7 +22,7 @@ function fit(viewer) {
   }
 }
 
-/** The point under (x, y), or else the middle, stays where it is. No factor means fit. */
+/** Zoom around the point (x, y), or else around the middle. With no factor, fit the pane. */
 function zoomBy(viewer, factor, x, y) {
   const [picture] = pictures(viewer);
   if (!picture) return;

@@ -15,34 +15,34 @@ from PIL import Image, ImageOps, ImageStat
 from autograder.rotla.diagram.markup import MAX_BYTES, MAX_ELEMENTS, parse_xml
 from autograder.rotla.diagram.model import Unreadable
 from autograder.text import decode
-from coursepack.marking.isolation import Failed
+from coursepack.uploads.isolation import ReadFailed
 
 MAX_PIXELS = 64_000_000
 MAX_PAGES = 40
-FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")  # some others would run Ghostscript
+FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")  # Pillow would run Ghostscript for EPS
 LONGEST_SIDE = 4000
 PAGE_SIDE = 2000
 
-Image.MAX_IMAGE_PIXELS = None  # `open_picture` has the limit
+Image.MAX_IMAGE_PIXELS = None  # `open_picture` applies MAX_PIXELS instead
 
 
-class Pages(NamedTuple):
+class PageImages(NamedTuple):
     pictures: list[bytes]
     media_type: str
     left_out: int = 0
 
 
-def render(path: str, data: bytes, is_diagram: bool) -> Pages:
+def render(path: str, data: bytes, is_diagram: bool) -> PageImages:
     """What the browser is given. Only an SVG is passed on: the rest are drawn anew, as pixels."""
     if path.lower().endswith(".svg"):
-        return Pages([checked_svg(data)], "image/svg+xml")
+        return PageImages([checked_svg(data)], "image/svg+xml")
     if not is_pdf(data):
-        return Pages([jpeg(_trimmed(open_picture(data, LONGEST_SIDE)))], "image/jpeg")
+        return PageImages([jpeg(_trimmed(open_picture(data, LONGEST_SIDE)))], "image/jpeg")
     pdf = open_pdf(data)
     side = LONGEST_SIDE if is_diagram and len(pdf) < 5 else PAGE_SIDE
     drawn = (draw_page(pdf[index], side) for index in range(min(len(pdf), MAX_PAGES)))
     pages = [jpeg(_trimmed(page) if is_diagram else page) for page in drawn]
-    return Pages(pages, "image/jpeg", len(pdf) - len(pages))
+    return PageImages(pages, "image/jpeg", len(pdf) - len(pages))
 
 
 def is_pdf(data: bytes) -> bool:
@@ -53,7 +53,7 @@ def open_pdf(data: bytes) -> pypdfium2.PdfDocument:
     try:
         return pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError:
-        raise Failed("the PDF is damaged, or needs a password") from None
+        raise ReadFailed("the PDF is damaged, or needs a password") from None
 
 
 def draw_page(page: pypdfium2.PdfPage, side: int) -> Image.Image:
@@ -66,20 +66,20 @@ def open_picture(data: bytes, side: int) -> Image.Image:
     try:
         picture: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
         if picture.width * picture.height > MAX_PIXELS:
-            raise Failed(
+            raise ReadFailed(
                 f"at {picture.width:,} by {picture.height:,} pixels, it is over the limit of "
                 f"{MAX_PIXELS // 10**6} million"
             )
         picture.draft("RGB", (side, side))
         picture = ImageOps.exif_transpose(picture).convert("RGBA")
     except (OSError, SyntaxError, ValueError):
-        raise Failed(f"it is damaged, or is none of {', '.join(FORMATS)} and PDF") from None
+        raise ReadFailed(f"it is damaged, or is none of {', '.join(FORMATS)} and PDF") from None
     picture.thumbnail((side, side))
     return _opaque(picture)
 
 
 def _opaque(picture: Image.Image) -> Image.Image:
-    """On white, unless all that it shows is light, as a dark theme's export is."""
+    """Puts white behind the picture, or dark grey if it was drawn in a dark theme's light ink."""
     alpha = picture.getchannel("A")
     counts = ImageStat.Stat(picture.convert("L"), alpha).h
     has_dark_ink = sum(counts[:160]) > sum(counts) / 200
@@ -89,7 +89,7 @@ def _opaque(picture: Image.Image) -> Image.Image:
 
 
 def _trimmed(picture: Image.Image) -> Image.Image:
-    """Without wide white margins, which would only make it smaller on the screen."""
+    """Crops wide white margins, which would only make it smaller on the screen."""
     if not (ink := ImageOps.invert(picture.convert("L")).getbbox()):
         return picture
     return ImageOps.expand(picture.crop(ink), max(picture.size) // 200, "white")
@@ -107,14 +107,14 @@ def turned(rendered: bytes, quarters: int) -> bytes:
 
 
 def checked_svg(data: bytes) -> bytes:
-    """As UTF-8, unless it would swamp a browser. One runs no script in an <img>."""
+    """The SVG as UTF-8, unless it is too large for a browser. Its scripts cannot run in <img>."""
     if len(data) > MAX_BYTES:
-        raise Failed(f"it is over the limit of {MAX_BYTES // 2**20} MB")
+        raise ReadFailed(f"it is over the limit of {MAX_BYTES // 2**20} MB")
     text = re.sub(r"^\s*(<\?xml [^>]*>)?", "", decode(data))
     try:
         root = parse_xml(text)
     except Unreadable as error:
-        raise Failed(str(error)) from None
+        raise ReadFailed(str(error)) from None
     by_id = {f"#{element.get('id')}": element for element in reversed(list(root.iter()))}
 
     def parts(element: Element) -> Iterator[Element]:
@@ -127,9 +127,9 @@ def checked_svg(data: bytes) -> bytes:
         return 1 + sum(map(size, parts(element)))
 
     if root.tag != "svg":
-        raise Failed("it is no SVG")
+        raise ReadFailed("it is no SVG")
     if size(root) > 4 * MAX_ELEMENTS:
-        raise Failed(f"it repeats its parts past the limit of {4 * MAX_ELEMENTS:,} elements")
+        raise ReadFailed(f"it repeats its parts past the limit of {4 * MAX_ELEMENTS:,} elements")
     return text.encode()
 
 

@@ -1,17 +1,17 @@
-"""A class diagram of some boxes, as the figures from which templates/sketch.html makes SVG."""
+"""Works out the boxes and arrows of a class diagram, for templates/diagram_svg.html to draw."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from autograder.rotla.diagram.model import PLAIN, USES, Box, ancestors
-from coursepack.marking.layout import Frame, Layout, Point
+from coursepack.marking.layout import BoxLayout, Frame, Point
 
 STEP = 10  # pixels
 ROW, HEADING = 15, 24
 SMALL_LETTER, CAPITAL, BOLD = 6.4, 9.2, 1.2  # mean widths, in the fonts that page.css asks for
 LONGEST_ROW = 24
-KEY_ROWS, MOST_ROWS = 6, 25  # in a compartment
+FEW_ROWS, MOST_ROWS = 6, 25  # in a compartment
 MOST_BOXES, MOST_LINKS = 60, 80
 INHERITS = "inherits"
 
@@ -33,15 +33,15 @@ class Arrow:
 
 
 @dataclass(frozen=True)
-class Sketch:
+class SvgDiagram:
     area: Frame
     shapes: list[Shape]
     arrows: list[Arrow]
     left_out: int  # boxes and links
 
 
-def sketch(all_boxes: Sequence[Box], in_full: bool) -> Sketch:
-    """Unless `in_full`, each box has only its key members."""
+def draw_classes(all_boxes: Sequence[Box], all_members: bool) -> SvgDiagram:
+    """Unless `all_members`, each box shows only a few members, public ones first."""
     distinct = list({box.name: box for box in all_boxes}.values())
     boxes = {box.name: box for box in distinct[:MOST_BOXES]}
     parents: dict[str, str] = {}
@@ -51,12 +51,12 @@ def sketch(all_boxes: Sequence[Box], in_full: bool) -> Sketch:
             if base in boxes and name not in {base, *above}:
                 parents.setdefault(name, base)
     links = list(_links(boxes, parents))
-    shapes = {name: _shape(box, boxes, in_full) for name, box in boxes.items()}
+    shapes = {name: _shape(box, boxes, all_members) for name, box in boxes.items()}
     sizes = {name: shape.frame[2:] for name, shape in shapes.items()}
-    layout = Layout(sizes, parents, [link[:2] for link in links[:MOST_LINKS]])
+    layout = BoxLayout(sizes, parents, [link[:2] for link in links[:MOST_LINKS]])
     ways = [(name, parents[name], INHERITS, way) for name, way in layout.branches.items()]
     ways += [(*link, way) for link in links[:MOST_LINKS] if (way := layout.route(*link[:2]))]
-    return Sketch(
+    return SvgDiagram(
         _in_pixels(layout.area),
         [replace(shapes[name], frame=_in_pixels(layout.frames[name])) for name in boxes],
         [Arrow(source, target, kind, _points(way)) for source, target, kind, way in ways],
@@ -65,7 +65,7 @@ def sketch(all_boxes: Sequence[Box], in_full: bool) -> Sketch:
 
 
 def _links(boxes: dict[str, Box], parents: dict[str, str]) -> Iterator[tuple[str, str, str]]:
-    """Without those that another says already: a link to a base stands for its subclasses."""
+    """The links to draw besides the inheritance trees. One to a base stands for its subclasses."""
     bases = {name: box.bases for name, box in boxes.items()}
     for name, box in boxes.items():
         for base in box.bases:
@@ -79,15 +79,15 @@ def _links(boxes: dict[str, Box], parents: dict[str, str]) -> Iterator[tuple[str
                 yield name, target, kind
 
 
-def _shape(box: Box, boxes: dict[str, Box], in_full: bool) -> Shape:
-    """Its frame has only a size yet, in steps."""
+def _shape(box: Box, boxes: dict[str, Box], all_members: bool) -> Shape:
+    """The text of a box. Its frame holds only its size, in grid steps, until it is placed."""
     outside = [base for base in box.bases if base not in boxes and base not in ("ABC", "object")]
     title = _cut(f"{box.name}({outside[0]})" if outside else box.name)
     methods = [f"{name}()" for name in box.methods if not name.startswith("__")]
     fields = [name for name in box.fields if not (name.startswith("_") and name.isupper())]
-    shown = (box.fields if in_full else fields or box.fields, methods)
+    shown = (box.fields if all_members else fields or box.fields, methods)
     compartments = [
-        _rows(members, MOST_ROWS if in_full else KEY_ROWS) for members in shown if members
+        _rows(members, MOST_ROWS if all_members else FEW_ROWS) for members in shown if members
     ]
     width = 12 + max(60, BOLD * _width(title), *(_width(row) for c in compartments for row in c))
     height = HEADING + sum(len(rows) * ROW + 5 for rows in compartments)

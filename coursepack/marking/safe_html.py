@@ -1,4 +1,4 @@
-"""Markdown and source code as HTML that holds no tag, picture or address of their author's."""
+"""Turns students' Markdown and source into HTML, with none of their tags, links or pictures."""
 
 import html
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ def from_markdown(text: str) -> str:
     renderer.add_render_rule("image", _picture)
     renderer.add_render_rule("link_open", _link)
     renderer.add_render_rule("link_close", lambda *_: "</u>")
-    for rule in ("th_open", "td_open"):  # their alignment is a style, which the page forbids
+    for rule in ("th_open", "td_open"):  # drops the inline style, which the page's policy forbids
         renderer.add_render_rule(rule, lambda _, tokens, at, *rest: f"<{tokens[at].tag}>")
     return str(renderer.render(printable(text, LONGEST_STYLED)))
 

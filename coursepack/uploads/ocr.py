@@ -1,23 +1,33 @@
-"""The words in a picture or a PDF. Call `read_words` through `isolated`."""
+"""Reads the words in a picture or a PDF. OCR is slow, so its results are cached."""
 
 import cmath
+import hashlib
+import importlib.metadata
+import json
+import os
 import sys
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pypdfium2
 from PIL import Image, ImageOps
 
 from autograder.rotla.diagram.compare import FEWEST_CLASSES, REQUIRED
+from autograder.rotla.diagram.model import PICTURE, Drawing
 from autograder.rotla.diagram.names import NameMatcher
 from autograder.rotla.diagram.words import find_classes
-from coursepack.marking import pictures
+from coursepack.system.cache import cache_path, cached
+from coursepack.uploads import pictures
+from coursepack.uploads.isolation import ReadFailed, isolated
 
-SIDE = 3000
+NO_OCR = "OCR is not installed (run `coursepack ocr`)"
+OCR_SECONDS, TEXT_SECONDS = 300, 20  # to read one file, with OCR and without
+SIDE = 3000  # pixels, to which a picture is scaled
 MOST_PAGES = 4  # that OCR reads of one PDF
 MOST_LETTERS = 20_000  # of a page
-CAPTION = 300  # characters; a page with fewer may have the rest drawn as outlines
+LITTLE_TEXT = 300  # characters; a page with fewer may have its other letters drawn as curves
 SMALLEST_PICTURE = 100  # pixels on a side; less is an icon or a shadow
 
 
@@ -27,7 +37,44 @@ class Words(NamedTuple):
     pages_unread: int
 
 
-def read_words(path: str, data: bytes, with_ocr: bool) -> Words:
+@cache
+def ocr_version() -> str | None:
+    try:
+        return " ".join(map(importlib.metadata.version, ("rapidocr", "onnxruntime")))
+    except importlib.metadata.PackageNotFoundError:
+        return None
+
+
+def is_quick(data: bytes) -> bool:
+    """Whether `read_picture` will return without running OCR."""
+    return not ocr_version() or cache_path("words", _cache_inputs(data)).is_file()
+
+
+def read_picture(path: str, data: bytes) -> Drawing:
+    with_ocr = bool(ocr_version())
+    if not (with_ocr or pictures.is_pdf(data)):
+        return Drawing(path, PICTURE, unread=NO_OCR, needs_ocr=True)
+
+    def read() -> bytes:
+        seconds = OCR_SECONDS if with_ocr else TEXT_SECONDS
+        return json.dumps(isolated(seconds, _read_words, path, data, with_ocr)).encode()
+
+    try:
+        words = Words(*json.loads(cached("words", _cache_inputs(data), read)))
+    except ReadFailed as failure:
+        return Drawing(path, PICTURE, unread=str(failure))
+    drawing = Drawing(path, "OCR" if words.by_ocr else "PDF", words.lines)
+    if words.pages_unread:
+        drawing.partial = f"OCR reads only {MOST_PAGES} pages" if with_ocr else NO_OCR
+        drawing.needs_ocr = not with_ocr
+    return drawing
+
+
+def _cache_inputs(data: bytes) -> list[object]:
+    return [Path(__file__), Path(pictures.__file__), ocr_version(), hashlib.sha256(data).digest()]
+
+
+def _read_words(path: str, data: bytes, with_ocr: bool) -> Words:
     if path.lower().endswith(".svg"):
         return Words(_recognise(pictures.draw_svg(data, SIDE)), True, 0)
     if not pictures.is_pdf(data):
@@ -48,7 +95,10 @@ def read_words(path: str, data: bytes, with_ocr: bool) -> Words:
 
 
 def _letters(text: pypdfium2.PdfTextPage) -> Iterator[str]:
-    """With a line break at each jump. PDFium's own breaks run a box's rows together."""
+    """A page's text, with a line break wherever a letter is far from the one before it.
+
+    PDFium's own line breaks would run the rows of a class together.
+    """
     last = None
     for index in range(min(text.count_chars(), MOST_LETTERS)):
         letter = chr(min(pypdfium2.raw.FPDFText_GetUnicode(text, index), sys.maxunicode))
@@ -69,11 +119,11 @@ def _needs_ocr(page: pypdfium2.PdfPage, text: str) -> bool:
     images = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
     titles = find_classes(text.splitlines(), NameMatcher(REQUIRED)).titles
     if len(titles) >= len(REQUIRED) - FEWEST_CLASSES:
-        return False  # the diagram is in the text, and any picture is its ornament
+        return False  # the text has the classes, so any picture on the page is decoration
     if any(min(image.get_px_size()) >= SMALLEST_PICTURE for image in images):
         return True
     is_blank = next(page.get_objects(), None) is None
-    return len(text) < CAPTION and len(titles) < FEWEST_CLASSES and not is_blank
+    return len(text) < LITTLE_TEXT and len(titles) < FEWEST_CLASSES and not is_blank
 
 
 def _recognise(picture: Image.Image) -> list[str]:
@@ -85,6 +135,8 @@ def _recognise(picture: Image.Image) -> list[str]:
 
 @cache
 def _engine() -> Any:
+    # Otherwise onnxruntime stores a device id and queues events for upload as soon as it loads.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from rapidocr import RapidOCR  # the optional extra, whose wheel holds its models
 
     return RapidOCR(

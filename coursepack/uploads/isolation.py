@@ -1,4 +1,4 @@
-"""Runs a reader of students' files in a process of its own, which may crash, swell or hang."""
+"""Reads students' files in a separate process, since a file can crash or hang its parser."""
 
 import os
 import pickle
@@ -10,12 +10,13 @@ from typing import ParamSpec, TypeVar, cast
 P = ParamSpec("P")
 T = TypeVar("T")
 
+SECONDS = 10  # of processor time, which is ample for anything but pictures
 MAX_MEMORY = 3 * 2**30
-PATIENCE = 10  # a busy machine may take this many times the processor time
+CLOCK_FACTOR = 10  # the limit by the clock is this many times longer, for a busy machine
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
-class Failed(Exception):
+class ReadFailed(Exception):
     """The reader gave no result. The message says why, as in "it is damaged"."""
 
 
@@ -23,25 +24,26 @@ def isolated(seconds: int, function: Callable[P, T], *args: P.args, **kwargs: P.
     """What the function returns, within `seconds` of processor time."""
     request = pickle.dumps(sys.path) + pickle.dumps((function, args, kwargs))
     # -P, because the working folder may hold students' modules.
-    start = f"import {__name__} as isolation; isolation.answer({seconds})"
+    start = f"import {__name__} as isolation; isolation.run_request({seconds})"
     try:
         process = subprocess.run(
             [sys.executable, "-P", "-c", start],
             input=request,
             capture_output=True,
             env=os.environ | ONE_THREAD,
-            timeout=seconds * PATIENCE,
+            timeout=seconds * CLOCK_FACTOR,
             check=True,
         )
     except subprocess.SubprocessError:
-        raise Failed(f"reading it crashed, or passed the limit of {seconds} seconds") from None
+        raise ReadFailed(f"reading it crashed, or passed the limit of {seconds} seconds") from None
     reply = pickle.loads(process.stdout)
-    if isinstance(reply, Failed):
+    if isinstance(reply, ReadFailed):
         raise reply
     return cast(T, reply)
 
 
-def answer(seconds: int) -> None:
+def run_request(seconds: int) -> None:
+    """The child process: reads a call from stdin, and writes its result to stdout."""
     if sys.platform == "linux":
         import resource
 
@@ -49,14 +51,14 @@ def answer(seconds: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # libraries print
-    sys.path[:] = pickle.load(sys.stdin.buffer)  # with the course's own autograder
+    os.dup2(2, 1)  # so that what a library prints cannot corrupt the reply
+    sys.path[:] = pickle.load(sys.stdin.buffer)  # so that it imports the course's own autograder
     function, args, kwargs = pickle.load(sys.stdin.buffer)
     try:
         reply = function(*args, **kwargs)
-    except Failed as failure:
+    except ReadFailed as failure:
         reply = failure
     except Exception as error:
-        reply = Failed(f"reading it failed ({type(error).__name__}: {str(error)[:200]})")
+        reply = ReadFailed(f"reading it failed ({type(error).__name__}: {str(error)[:200]})")
     with replies:
         pickle.dump(reply, replies)

@@ -1,4 +1,7 @@
-"""The class that is being marked. Its files are read again whenever they have changed."""
+"""What the server holds in memory: the class's results, its marks, and recent teams' files.
+
+A regrade or a spreadsheet can change the files at any time, so every cache is keyed on a `Stamp`.
+"""
 
 import hashlib
 import threading
@@ -12,22 +15,22 @@ from autograder.rotla.diagram.model import Drawing
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.settings import make_settings
-from coursepack.marking.dossier import Dossier, make_dossier
 from coursepack.marking.guide import read_guide
-from coursepack.marking.reading import read_picture
+from coursepack.marking.rendering import RenderedUpload, render_upload
 from coursepack.records.marks import COMMENT, Mark, MarksFile
 from coursepack.records.results import INDEX, Entry, Results, read_results, reports_folder
+from coursepack.uploads.ocr import read_picture
 
-DOSSIERS_KEPT = 12
+TEAMS_KEPT = 12
 PHRASES_OFFERED = 100
 OVERRULED = "Check overruled"  # starts the comment that goes with an adjustment
 
-Stamp = tuple[tuple[int, int, int] | None, ...]
+Stamp = tuple[tuple[int, int, int] | None, ...]  # the inode, size and time of some files
 
 
 @dataclass(frozen=True)
-class Team:
-    key: str  # for its address. It tells no name, and outlives a regrade.
+class ListedTeam:
+    key: str  # for the team's URL: it reveals no name, and stays the same after a regrade
     number: int
     entry: Entry
 
@@ -37,24 +40,24 @@ class Team:
 
 
 @dataclass(frozen=True)
-class Roll:
+class ClassList:
     results: Results
-    file: MarksFile
-    teams: dict[str, Team]  # by key, in order
+    marks_file: MarksFile
+    teams: dict[str, ListedTeam]  # by key, in order
 
 
 @dataclass(frozen=True)
-class Standing:
-    """How far the marking has come. All are by the submission's name."""
+class Progress:
+    """How far the marking has come. Teams are given by the name of their submission."""
 
     marks: dict[str, Mark]
     unmarked: set[str]
-    changed: set[str]  # handed in anew since they were marked
-    undone: dict[str, dict[str, str]]
+    changed: set[str]  # their files have changed since they were marked
+    undone: dict[str, dict[str, str]]  # cells that were saved here, but that the file has lost
     phrases: list[str]  # the lines of earlier comments, most used first
 
 
-class Desk:
+class MarkingSession:
     def __init__(self, course: Course, csv: Path) -> None:
         self.csv = csv
         name = read_results(csv).assignment
@@ -65,64 +68,74 @@ class Desk:
         self.name, self.assignment = name, course.config.assignments[name]
         self.settings = make_settings(course, name) if name in course.programs else None
         self.guide = read_guide(course, name)
-        self._roll = lru_cache(1)(self._read_roll)
-        self._standing = lru_cache(1)(self._read_standing)
-        self._dossier = lru_cache(DOSSIERS_KEPT)(self._start_dossier)
-        self._picture = lru_cache(DOSSIERS_KEPT * 2)(self._start_picture)
+        self._class_list = lru_cache(1)(self._read_class_list)
+        self._progress = lru_cache(1)(self._read_progress)
+        self._rendered = lru_cache(TEAMS_KEPT)(self._start_rendering)
+        self._picture = lru_cache(TEAMS_KEPT * 2)(self._start_picture)
         self._lock = threading.Lock()
         # Two pools, so that no page waits behind OCR.
         self._preparing, self._reading = ThreadPoolExecutor(3), ThreadPoolExecutor(2)
 
-    def roll(self) -> Roll:
-        return self._roll(self._roll_stamp())
+    def class_list(self) -> ClassList:
+        return self._class_list(self._class_list_stamp())
 
-    def standing(self) -> Standing:
-        file = self.roll().file
-        return self._standing(self._roll_stamp() + _stamp(file.path, file.history))
+    def progress(self) -> Progress:
+        file = self.class_list().marks_file
+        return self._progress(self._class_list_stamp() + _stamp(file.path, file.history))
 
-    def dossier(self, team: Team) -> Future[Dossier]:
-        upload = self.roll().results.files(team.entry)
+    def next_unmarked(self, after: ListedTeam | None) -> ListedTeam | None:
+        teams, unmarked = list(self.class_list().teams.values()), self.progress().unmarked
+        start = after.number if after else 0
+        ahead = (team for team in teams[start:] + teams[:start] if team != after)
+        return next((team for team in ahead if team.entry.name in unmarked), None)
+
+    def rendered(self, team: ListedTeam) -> Future[RenderedUpload]:
+        copy = self.class_list().results.files(team.entry)
         with self._lock:
-            return self._dossier(upload, _stamp(upload) if upload else ())
+            return self._rendered(copy, _stamp(copy) if copy else ())
 
     def picture(self, path: str, data: bytes) -> Future[Drawing]:
         with self._lock:
             return self._picture(path, data)
 
-    def prepare(self, team: Team) -> None:
-        """Start on a team that is likely to be opened next."""
+    def prepare(self, team: ListedTeam) -> None:
+        """Starts to render a team's files and read its pictures, so that its page opens at once."""
 
-        def read_pictures(made: Future[Dossier]) -> None:
+        def read_pictures(made: Future[RenderedUpload]) -> None:
             if not made.cancelled():
-                for path, data in made.result().study.pictures.items():
+                for path, data in made.result().upload.pictures.items():
                     self.picture(path, data)
 
-        self.dossier(team).add_done_callback(read_pictures)
+        self.rendered(team).add_done_callback(read_pictures)
 
     def close(self) -> None:
         self._preparing.shutdown(cancel_futures=True)
         self._reading.shutdown(wait=False, cancel_futures=True)
 
-    def _roll_stamp(self) -> Stamp:
+    def _class_list_stamp(self) -> Stamp:
         return _stamp(self.csv, reports_folder(self.csv) / INDEX)
 
-    def _read_roll(self, stamp: Stamp) -> Roll:
+    def _read_class_list(self, stamp: Stamp) -> ClassList:
         results = read_results(self.csv)
         if results.assignment != self.name:
             raise CourseError(f"{self.csv} is being replaced, or is now another assignment's.")
         place = str(self.csv.resolve())
         teams = [
-            Team(hashlib.sha256(ascii((place, name)).encode()).hexdigest()[:12], number, entry)
+            ListedTeam(
+                hashlib.sha256(ascii((place, name)).encode()).hexdigest()[:12], number, entry
+            )
             for number, (name, entry) in enumerate(results.entries.items(), 1)
         ]
         file = MarksFile(self.csv, self.assignment, results.entries)
-        return Roll(results, file, {team.key: team for team in teams})
+        return ClassList(results, file, {team.key: team for team in teams})
 
-    def _read_standing(self, stamp: Stamp) -> Standing:
-        roll = self.roll()
-        marks = roll.file.read()
-        changed = roll.results.changed_since_marked(roll.file, marks)
-        unmarked = {name for name, mark in marks.items() if not roll.file.is_complete(mark)}
+    def _read_progress(self, stamp: Stamp) -> Progress:
+        class_list = self.class_list()
+        marks = class_list.marks_file.read()
+        changed = class_list.results.changed_since_marked(class_list.marks_file, marks)
+        unmarked = {
+            name for name, mark in marks.items() if not class_list.marks_file.is_complete(mark)
+        }
         reasons = (reason for reasons in self.guide.reasons.values() for reason in reasons)
         offered = {"", *(each.words for reason in reasons for each in reason.deductions)}
         lines = (
@@ -132,10 +145,12 @@ class Desk:
             line for line in lines if line not in offered and not line.startswith(OVERRULED)
         )
         phrases = [line for line, _ in used.most_common(PHRASES_OFFERED)]
-        return Standing(marks, unmarked | changed, changed, roll.file.undone(marks), phrases)
+        return Progress(
+            marks, unmarked | changed, changed, class_list.marks_file.undone(marks), phrases
+        )
 
-    def _start_dossier(self, upload: Path | None, stamp: Stamp) -> Future[Dossier]:
-        return self._preparing.submit(make_dossier, upload, self.settings)
+    def _start_rendering(self, copy: Path | None, stamp: Stamp) -> Future[RenderedUpload]:
+        return self._preparing.submit(render_upload, copy, self.settings)
 
     def _start_picture(self, path: str, data: bytes) -> Future[Drawing]:
         return self._reading.submit(read_picture, path, data)

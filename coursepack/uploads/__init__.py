@@ -1,0 +1,1 @@
+"""Reads the files that a team handed in, for both `batch` and the marking page."""
