@@ -54,7 +54,7 @@ def draw_classes(all_boxes: Sequence[Box], all_members: bool) -> SvgDiagram:
     shapes = {name: _shape(box, boxes, all_members) for name, box in boxes.items()}
     sizes = {name: shape.frame[2:] for name, shape in shapes.items()}
     layout = BoxLayout(sizes, parents, [link[:2] for link in links[:MOST_LINKS]])
-    ways = [(name, parents[name], INHERITS, way) for name, way in layout.branches.items()]
+    ways = [(name, parents[name], INHERITS, way) for name, way in layout.to_parent.items()]
     ways += [(*link, way) for link in links[:MOST_LINKS] if (way := layout.route(*link[:2]))]
     return SvgDiagram(
         _in_pixels(layout.area),

@@ -1,4 +1,4 @@
-"""Places a class diagram's boxes compactly, and finds each link a way between them.
+"""Places a class diagram's boxes compactly, and routes its links around them.
 
 Inheritance trees keep their shape, with leaf classes stacked under their parent. The other
 classes stand in columns to the left. All lengths are in steps of a grid.
@@ -6,17 +6,17 @@ classes stand in columns to the left. All lengths are in steps of a grid.
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 Point = tuple[int, int]
 Size = tuple[int, int]
 
-GAP = 4  # between boxes, which leaves three lanes
+GAP = 4  # between boxes, which leaves room for three lines
 INDENT = 3  # of a stacked leaf
-STUB = 2  # the straight end of a link, which its arrowhead needs
-PANE_SHAPE = 0.85  # width over height, of the place where it is shown
-MOST_TO_SHUFFLE = 14
+STRAIGHT_END = 2  # a link does not bend this near its boxes, to leave room for an arrowhead
+PANE_SHAPE = 0.85  # the width of the pane that shows the diagram, divided by its height
+MOST_TO_REORDER = 14  # classes, since every pair of them is tried
 BEND, CROSSING, OVERLAP = 4, 3, 30  # what each costs a link, in steps
 
 
@@ -30,6 +30,22 @@ class Frame(NamedTuple):
     def middle(self) -> Point:
         return self.x + self.width // 2, self.y + self.height // 2
 
+    def points(self) -> Iterator[Point]:
+        x, y, width, height = self
+        return product(range(x, x + width + 1), range(y, y + height + 1))
+
+    def distance(self, point: Point) -> int:
+        across = max(self.x - point[0], point[0] - self.x - self.width, 0)
+        return across + max(self.y - point[1], point[1] - self.y - self.height, 0)
+
+    def ports(self) -> Iterator[tuple[Point, Point]]:
+        """The points on its edge that a link may meet, each with the step that leads outwards."""
+        x, y, width, height = self
+        for column in range(x + 2, x + width - 1, 2):
+            yield from [((column, y), (0, -1)), ((column, y + height), (0, 1))]
+        for row in range(y + 1, y + height, 2):
+            yield from [((x, row), (-1, 0)), ((x + width, row), (1, 0))]
+
 
 class BoxLayout:
     def __init__(
@@ -42,52 +58,47 @@ class BoxLayout:
         self._sizes, self._links = sizes, links
         self._children = {name: [n for n in parents if parents[n] == name] for name in sizes}
         self.frames: dict[str, Frame] = {}
-        self.branches: dict[str, list[Point]] = {}  # from each child to its parent
+        self.to_parent: dict[str, list[Point]] = {}  # each subclass's line
         roots = [name for name in sizes if name not in parents]
         left = 0
         for root in (name for name in roots if self._children[name]):
             left += self._place_tree(root, left, 0) + GAP
         self._place_singles([name for name in roots if not self._children[name]])
         self.area = _around(list(self.frames.values()), margin=GAP - 1)
-        self._blocked = {
-            (x, y)
-            for frame in self.frames.values()
-            for x in range(frame.x, frame.x + frame.width + 1)
-            for y in range(frame.y, frame.y + frame.height + 1)
-        }
-        self._taken: set[tuple[Point, bool]] = set()  # and whether a line runs across or down
-        for branch in self.branches.values():
-            self._take(branch)
+        self._blocked = {point for frame in self.frames.values() for point in frame.points()}
+        self._occupied: set[tuple[Point, bool]] = set()  # by a line, and whether it is horizontal
+        for way in self.to_parent.values():
+            self._occupy(way)
 
     def _place_tree(self, name: str, left: int, top: int) -> int:
-        """Returns its width."""
+        """Places a class with all its subclasses, and returns the width that they take."""
         width, height = self._sizes[name]
         leaves = [child for child in self._children[name] if not self._children[child]]
-        boughs = [child for child in self._children[name] if self._children[child]]
+        subtrees = [child for child in self._children[name] if self._children[child]]
         below, right = top + height + GAP, left
-        for bough in boughs:
-            right += self._place_tree(bough, right, below) + GAP
-        trunk, y = right + 1, below - (0 if boughs else 2)
+        for subtree in subtrees:
+            right += self._place_tree(subtree, right, below) + GAP
+        trunk, y = right + 1, below - (0 if subtrees else 2)
         widest = max((self._sizes[leaf][0] for leaf in leaves), default=0)
         for leaf in leaves:
             self.frames[leaf] = Frame(right + INDENT, y, widest, self._sizes[leaf][1])
             y += self._sizes[leaf][1] + 1
         total = max(width, right - left + (INDENT + widest if leaves else -GAP))
         frame = Frame(left + (total - width) // 2, top, width, height)
-        self.frames[name] = frame if boughs else Frame(left, top, total, height)
+        self.frames[name] = frame if subtrees else Frame(left, top, total, height)
         bottom, bar = top + height, top + height + GAP - 1
         rise = [(frame.middle[0], bar), (frame.middle[0], bottom)]
-        for bough in boughs:
-            x = self.frames[bough].middle[0]
-            self.branches[bough] = [(x, below), (x, bar), *rise]
+        for subtree in subtrees:
+            x = self.frames[subtree].middle[0]
+            self.to_parent[subtree] = [(x, below), (x, bar), *rise]
         for leaf in leaves:
             x, y = self.frames[leaf].x, self.frames[leaf].y + 1
-            up = [(trunk, bar), *rise] if boughs else [(trunk, bottom)]
-            self.branches[leaf] = [(x, y), (trunk, y), *up]
+            up = [(trunk, bar), *rise] if subtrees else [(trunk, bottom)]
+            self.to_parent[leaf] = [(x, y), (trunk, y), *up]
         return total
 
     def _place_singles(self, names: list[str]) -> None:
-        """In as many columns as let it be shown largest, and in the order with shortest links."""
+        """Places the classes that are in no tree, so that the diagram is large and links short."""
 
         def extent(frames: dict[str, Frame]) -> float:
             area = _around(list(frames.values()))
@@ -99,7 +110,7 @@ class BoxLayout:
             return sum(abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in ends) + 8 * extent(frames)
 
         count = min(range(1, 12), key=lambda count: extent(self._in_columns(names, count)))
-        for i, j in 2 * list(combinations(range(min(len(names), MOST_TO_SHUFFLE)), 2)):
+        for i, j in 2 * list(combinations(range(min(len(names), MOST_TO_REORDER)), 2)):
             swapped = list(names)
             swapped[i], swapped[j] = names[j], names[i]
             names = min(names, swapped, key=cost)
@@ -121,72 +132,38 @@ class BoxLayout:
         return frames
 
     def route(self, source: str, target: str) -> list[Point]:
-        """The cheapest way from one box to another, or nothing if there is none."""
-        goals = dict(self._ports(self.frames[target]))
-        aim = self.frames[target]
-
-        def guess(point: Point) -> int:
-            across = max(aim.x - point[0], point[0] - aim.x - aim.width, 0)
-            return across + max(aim.y - point[1], point[1] - aim.y - aim.height, 0)
-
-        ways: list[tuple[int, int, Point, bool, tuple[Point, ...]]] = [
-            (guess(outer), 0, outer, outer[1] == edge[1], (edge, outer))
-            for outer, edge in self._ports(self.frames[source])
-        ]
-        heapq.heapify(ways)
+        """The cheapest way between two boxes around all others (by A*), or [] if there is none."""
+        start, goal = self.frames[source], self.frames[target]
+        ends = {point for point, _ in goal.ports()}
+        # An entry has the estimated total cost, the cost so far, the next step and the way so far.
+        queue = [(0, 0, step, [point]) for point, step in start.ports()]
+        heapq.heapify(queue)
         seen = set()
-        while ways:
-            _, cost, point, across, way = heapq.heappop(ways)
-            if point in goals:
-                self._take([*way, goals[point]])
-                return [*way, goals[point]]
-            if (point, across) in seen:
+        while queue:
+            _, cost, (dx, dy), way = heapq.heappop(queue)
+            point = way[-1][0] + dx, way[-1][1] + dy
+            if point in ends:
+                self._occupy([*way, point])
+                self._blocked |= {way[1], way[-1]}  # so that no later link crosses an arrowhead
+                return [*way, point]
+            if point in self._blocked or (point, dy == 0) in seen or self.area.distance(point):
                 continue
-            seen.add((point, across))
-            for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-                step, level = (point[0] + dx, point[1] + dy), dy == 0
-                # Not back along the stub that it has just left, or must yet take.
-                backwards = (len(way) == 2 and step == _halfway(*way)) or (
-                    step in goals and point == _halfway(step, goals[step])
-                )
-                if self._is_free(step) and (step, level) not in seen and not backwards:
-                    paid = cost + 1 + (BEND if level != across else 0)
-                    paid += OVERLAP if (step, level) in self._taken else 0
-                    paid += CROSSING if (step, not level) in self._taken else 0
-                    if step in goals and level != (goals[step][1] == step[1]):
-                        paid += BEND
-                    heapq.heappush(ways, (paid + guess(step), paid, step, level, (*way, step)))
+            seen.add((point, dy == 0))
+            to_go = goal.distance(point)
+            at_an_end = min(to_go, start.distance(point)) < STRAIGHT_END
+            cost += 1 + OVERLAP * ((point, dy == 0) in self._occupied)
+            if (point, dy != 0) in self._occupied:
+                cost += OVERLAP if at_an_end else CROSSING
+            way = [*way, point]
+            heapq.heappush(queue, (cost + to_go, cost, (dx, dy), way))
+            for turn in [] if at_an_end else [(dy, dx), (-dy, -dx)]:
+                heapq.heappush(queue, (cost + BEND + to_go, cost + BEND, turn, way))
         return []
 
-    def _is_free(self, point: Point) -> bool:
-        x, y, width, height = self.area
-        return x < point[0] < x + width and y < point[1] < y + height and point not in self._blocked
-
-    def _ports(self, frame: Frame) -> Iterator[tuple[Point, Point]]:
-        """Where a link can meet a box: the outer end of a free stub, and its end on the edge."""
-        x, y, width, height = frame
-        sides = [
-            *((i, y, 0, -1) for i in range(x + 2, x + width - 1, 2)),
-            *((i, y + height, 0, 1) for i in range(x + 2, x + width - 1, 2)),
-            *((x, i, -1, 0) for i in range(y + 1, y + height, 2)),
-            *((x + width, i, 1, 0) for i in range(y + 1, y + height, 2)),
-        ]
-        for x, y, dx, dy in sides:
-            stub = [(x + dx * n, y + dy * n) for n in range(1, STUB + 1)]
-            crossed = (stub[0], dy != 0) in self._taken
-            if not crossed and all(
-                self._is_free(point) and (point, dy == 0) not in self._taken for point in stub
-            ):
-                yield stub[-1], (x, y)
-
-    def _take(self, way: Sequence[Point]) -> None:
+    def _occupy(self, way: Sequence[Point]) -> None:
         for (x1, y1), (x2, y2) in pairwise(way):
-            for x in range(min(x1, x2), max(x1, x2) + 1):
-                self._taken |= {((x, y), y1 == y2) for y in range(min(y1, y2), max(y1, y2) + 1)}
-
-
-def _halfway(start: Point, end: Point) -> Point:
-    return (start[0] + end[0]) // 2, (start[1] + end[1]) // 2
+            line = Frame(min(x1, x2), min(y1, y2), abs(x1 - x2), abs(y1 - y2))
+            self._occupied |= {(point, y1 == y2) for point in line.points()}
 
 
 def _around(frames: list[Frame], margin: int = 0) -> Frame:
