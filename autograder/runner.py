@@ -53,6 +53,7 @@ class LabPlugin:
 
     def __init__(self, settings: Settings, lab: Lab | None, wanted: Wanted) -> None:
         self.checks: dict[str, Check] = {}
+        self.interrupted = False
         self._settings, self._lab, self._wanted = settings, lab, wanted
 
     @pytest.fixture(scope="session")
@@ -88,6 +89,10 @@ class LabPlugin:
 
     pytest_runtest_setup = pytest_runtest_call
 
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        # pytest also calls this, with a subclass, when a file of checks cannot be imported.
+        self.interrupted = excinfo.type is KeyboardInterrupt
+
 
 def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Check]:
     """Every check of the assignment. Without a lab they are only listed."""
@@ -101,12 +106,7 @@ def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Chec
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)
     options = [
-        *(
-            settings.assignment,
-            "-c",
-            str(CHECKS / "pytest.ini"),
-            f"--confcutdir={CHECKS}",
-        ),
+        *(settings.assignment, "-c", str(CHECKS / "pytest.ini"), f"--confcutdir={CHECKS}"),
         *("--disable-plugin-autoload", "--assert=plain", "--import-mode=importlib"),
         *("--capture=no", "--tb=short", "--quiet", "--json-report-file=none"),
         *(f"-pno:{name}" for name in UNUSED_PLUGINS),
@@ -120,7 +120,7 @@ def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Chec
         stack.enter_context(contextlib.redirect_stderr(log))
         stack.enter_context(_seldom_collecting())
         status = pytest.main(options, plugins=[plugin, reporter, json_report, old_fixtures])
-    if status == pytest.ExitCode.INTERRUPTED and "KeyboardInterrupt" in log.getvalue():
+    if plugin.interrupted:
         raise KeyboardInterrupt
     if status not in (0, 1, pytest.ExitCode.NO_TESTS_COLLECTED) or not plugin.checks:
         raise GraderError(f"pytest could not run the checks:\n{log.getvalue()[-1500:]}")

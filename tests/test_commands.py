@@ -1,17 +1,18 @@
 """The command line, in the checkout, in a new course and installed from a wheel."""
 
 import json
+import pkgutil
 import subprocess
 import sys
 import zipfile
 
 import pytest
 
+from coursepack import commands
 from coursepack.cli import main
 from coursepack.system.files import read_files
 
-COMMANDS = ["build", "serve", "regen", "grade", "referee", "verify", "batch", "gradebook", "init"]
-COMMANDS += ["upgrade"]
+COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
 def replace(path, old, new):

@@ -10,6 +10,18 @@ import pytest
 from autograder.assignments import ASSIGNMENTS
 
 ROOT = Path(__file__).parents[1]
+# From the bottom up. A part of coursepack/ imports only from the layers below its own.
+LAYERS = [
+    {"errors"},
+    {"system", "config"},
+    {"course", "records", "uploads"},
+    {"generate"},
+    {"site", "verification", "collect", "batch", "marking", "gradebook"},
+    {"upgrade"},
+    {"commands"},
+    {"cli"},
+    {"__main__"},
+]
 
 
 def imports(folder, package):
@@ -32,7 +44,8 @@ def imports(folder, package):
 
 
 @pytest.mark.parametrize(
-    ("folder", "package"), [(ROOT, "autograder"), (ROOT / "reference_solution/rotla", "rotla")]
+    ("folder", "package"),
+    [(ROOT, "autograder"), (ROOT, "coursepack"), (ROOT / "reference_solution/rotla", "rotla")],
 )
 def test_no_modules_import_each_other_in_a_circle(folder, package):
     assert len(list(TopologicalSorter(imports(folder, package)).static_order())) > 10
@@ -56,3 +69,15 @@ def test_a_folder_knows_nothing_of_those_above_or_beside_it(importer, barred):
     }
     assert inside
     assert [(m, name) for m in inside for name in inside[m] if name.startswith(barred)] == []
+
+
+def test_each_part_of_coursepack_imports_only_from_lower_layers():
+    height = {part: number for number, layer in enumerate(LAYERS) for part in layer}
+    links = {
+        (module.split(".")[1], name.split(".")[1])
+        for module, names in imports(ROOT, "coursepack").items()
+        for name in names
+        if module != "coursepack" and name.startswith("coursepack.")
+    }
+    assert len(links) > 30
+    assert [(a, b) for a, b in links if a != b and height[a] <= height[b]] == []

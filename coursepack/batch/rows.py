@@ -36,6 +36,7 @@ class ScoreRow:
     flags: list[Flag] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # on its time, commit and marks
     fingerprint: str = ""
+    several_solutions: bool = False  # whether that is why it was refused
 
     @property
     def has_report(self) -> bool:
@@ -46,11 +47,11 @@ def score_row(submission: Submission, outcome: Outcome) -> ScoreRow:
     if outcome.grader_fault:
         return ScoreRow(submission, FAULT, "The grader failed, not the student. See the report.")
     lines = {line.title: line.score for line in outcome.lines}
-    row = ScoreRow(
-        submission, GRADED, "", outcome.score, lines, flags=list(map(Flag, outcome.flags))
-    )
+    row = ScoreRow(submission, GRADED, "", outcome.score, lines)
+    row.flags = list(map(Flag, outcome.flags))
     if outcome.refused:
         row.status, row.note = REFUSED, refusal_note(outcome.refused)
+        row.several_solutions = outcome.several_solutions
         return row
     row.failed_rules = list(dict.fromkeys(check.rule for check in outcome.failed))
     rules_by_cause: dict[str, set[str]] = {}

@@ -110,7 +110,7 @@ def _remark_on_hand_in(row: ScoreRow, assignment: Assignment) -> None:
     team = row.submission.team
     if team.note and team.note != row.note:
         row.remarks.append(team.note)
-    if team.commit and "two solutions" in row.note:
+    if team.commit and row.several_solutions:
         row.remarks.append("To choose one, give its Folder in the list of hand-ins.")
     with suppress(ValueError):  # there is none, or gradebook will say what is wrong with it
         moment = TimeReader(assignment.due.tzinfo).read(team.submitted)

@@ -8,13 +8,13 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
+from autograder.faults import GraderError
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ENDINGS
-from autograder.rotla.play.statistics import mean
+from autograder.rotla.play.statistics import Statistics, mean, read_statistics
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.code_digest import code_digest
@@ -54,23 +54,34 @@ def compute(course: Course, games: int | None = None, turn_cap: int | None = Non
     enough = min(max(int(round(TURNS_TO_PLAY / length, -4)), FEWEST_GAMES), MOST_GAMES)
     games, turn_cap = games or enough, turn_cap or 10 * math.ceil(CAP_IN_MEAN_GAMES * length / 10)
     rows = _play_with_progress(course, games, turn_cap)
-    endings, *totals = (Counter(column) for column in zip(*rows, strict=True))
-    found: dict[str, Any] = {"games": games, "games_wanted": enough, "turn_cap": turn_cap}
-    found["endings"] = {name: endings[name] for name in (*ENDINGS, "unfinished")}
-    for name, counts in zip(("turns", "damage", "creatures_left"), totals, strict=True):
-        found[name] = {value: counts[value] for value in sorted(counts, key=int)}
-    # How many games a run has makes no difference to any one of them.
-    found["figures"] = {k: v for k, v in asdict(course.figures("rotla")).items() if k != "runs"}
-    return json.dumps(found | {"stamp": _stamp(course, found)}, indent=1) + "\n"
+    endings, turns, damage, creatures = (Counter(column) for column in zip(*rows, strict=True))
+    found = Statistics(
+        games=games,
+        games_wanted=enough,
+        turn_cap=turn_cap,
+        endings={name: endings[name] for name in (*ENDINGS, "unfinished")},
+        turns=_in_order(turns),
+        damage=_in_order(damage),
+        creatures_left=_in_order(creatures),
+        figures=_figures_of_play(course.figures("rotla")),
+    )
+    return json.dumps(asdict(replace(found, stamp=_stamp(course, found))), indent=1) + "\n"
+
+
+def stored(course: Course) -> Statistics:
+    try:
+        return read_statistics(course.root / FILE)
+    except GraderError as error:
+        raise CourseError(str(error)) from None
 
 
 def endings_report(course: Course) -> list[str]:
     """How the stored games ended, so that staff see what their figures have done to the game."""
-    found = _stored(course)
-    games, endings = found["games"], found["endings"]
-    lines = [f"In {games:,} games of the reference, {mean(found['turns']):.1f} turns on average:"]
+    found = stored(course)
+    games, endings = found.games, found.endings
+    lines = [f"In {games:,} games of the reference, {mean(found.turns):.1f} turns on average:"]
     lines += [f"  {endings[name] / games:8.2%}  {name}" for name in ENDINGS]
-    lines.append(f"  {endings['unfinished'] / games:8.2%}  cut off after {found['turn_cap']} turns")
+    lines.append(f"  {endings['unfinished'] / games:8.2%}  cut off after {found.turn_cap} turns")
     if never := [f'"{name}"' for name in ENDINGS if not endings[name]]:
         lines.append(f"Warning: none of them ended with {' or '.join(never)}.")
     return lines
@@ -78,27 +89,32 @@ def endings_report(course: Course) -> list[str]:
 
 def are_current(course: Course, draft: Course | None = None) -> bool:
     """Whether the stored outcomes came, unedited, from the course's reference or its draft's."""
-    found = _stored(course)
-    return bool(found.pop("stamp", None) == _stamp(draft or course, found))
+    try:
+        found = stored(course)
+    except CourseError:
+        return False
+    return found.stamp == _stamp(draft or course, found)
 
 
 def are_too_few(course: Course, games: int | None = None) -> bool:
     """Whether fewer were played than `games`, or than grading needs."""
-    found = _stored(course)
-    return bool(found.get("games", 0) < (games or found.get("games_wanted", 0)))
+    found = stored(course)
+    return found.games < (games or found.games_wanted)
 
 
 def recorded_figures(course: Course) -> dict[str, float]:
     """The figures that the games were played by. A file that names none is the handout's."""
-    handout, recorded = asdict(Figures()), _stored(course).get("figures", {})
-    return {key: recorded.get(key, value) for key, value in handout.items() if key != "runs"}
+    recorded = stored(course).figures
+    return {key: recorded.get(key, value) for key, value in _figures_of_play(Figures()).items()}
 
 
-def _stored(course: Course) -> dict[str, Any]:
-    try:
-        return dict(json.loads((course.root / FILE).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
+def _figures_of_play(figures: Figures) -> dict[str, float]:
+    # How many games a run has makes no difference to any one of them.
+    return {key: value for key, value in asdict(figures).items() if key != "runs"}
+
+
+def _in_order(counts: Counter[str]) -> dict[str, int]:
+    return {value: counts[value] for value in sorted(counts, key=int)}
 
 
 def _play(course: Course, seeds: range, turn_cap: int) -> list[list[str]]:
@@ -124,10 +140,11 @@ def _play_with_progress(course: Course, games: int, turn_cap: int) -> list[list[
     return rows
 
 
-def _stamp(course: Course, found: dict[str, Any]) -> str:
+def _stamp(course: Course, found: Statistics) -> str:
     reference = course.reference("rotla")
     try:
         code = code_digest(reference, PLAY_IMPORTS)
     except (ImportError, SyntaxError) as error:
         raise CourseError(f"cannot read {reference}: {error}") from None
-    return hashlib.sha256((code + json.dumps(found)).encode()).hexdigest()
+    outcomes = {key: value for key, value in asdict(found).items() if key != "stamp"}
+    return hashlib.sha256((code + json.dumps(outcomes)).encode()).hexdigest()

@@ -1,6 +1,5 @@
 """Fills the pages' {{ ... }} from course.yml, the reference and the grader's figures."""
 
-import json
 import re
 import traceback
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from autograder.rotla.names import ENDINGS
 from autograder.versions import GRADESCOPES_OWN
 from coursepack.course import Course
 from coursepack.errors import CourseError
+from coursepack.generate import statistics
 from coursepack.generate.page_figures import FILTERS, page_names
 from coursepack.site import added, pictures, reference, samples
 from coursepack.site.editions import Edition
@@ -126,13 +126,8 @@ def moment(time: datetime) -> str:
 
 
 def expectations(course: Course) -> Expectations:
-    path = course.root / "autograder" / "rotla" / "statistics.json"
-    try:
-        figures = json.loads(path.read_bytes())
-        games = figures["games"]
-        finished = sum(figures["endings"].get(ending, 0) for ending in ENDINGS)
-        endings = {ending: figures["endings"].get(ending, 0) / finished for ending in ENDINGS}
-        turns = {int(length): count for length, count in figures["turns"].items()}
-        return Expectations(games, endings, turns, figures["turn_cap"], 1 - finished / games)
-    except (OSError, ValueError, KeyError):
-        raise CourseError(f"{path} is missing or damaged: run `coursepack regen`") from None
+    found = statistics.stored(course)
+    finished = sum(found.endings.get(ending, 0) for ending in ENDINGS)
+    endings = {ending: found.endings.get(ending, 0) / finished for ending in ENDINGS}
+    turns = {int(length): count for length, count in found.turns.items()}
+    return Expectations(found.games, endings, turns, found.turn_cap, 1 - finished / found.games)

@@ -8,7 +8,7 @@ CORNER, EAST, SOUTH, CENTRE, FAR = "1-0-0", "1-0-1", "1-1-0", "1-1-1", "3-2-2"
 
 
 def step(room, *rolls, crash=None, **changes):
-    """A turn that ends in `room`, where it rolled. A change is a kind's (room, damage, treasure)."""
+    """A turn that ends in `room`, where it rolled. A change is (room, damage, treasure)."""
     return room, rolls, changes, crash
 
 

@@ -115,9 +115,7 @@ def no_ocr(monkeypatch):
 @pytest.fixture
 def site(shipped, scores, monkeypatch):
     """The page's application, with each team's address by its folder's name."""
-    monkeypatch.setattr(
-        MarkingSession, "prepare", lambda session, team: None
-    )  # to spare the processor
+    monkeypatch.setattr(MarkingSession, "prepare", lambda *_: None)  # to spare the processor
     with closing(MarkingSession(shipped, scores)) as session:
         app = make_app(session)
         app.paths = {

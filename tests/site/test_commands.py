@@ -1,5 +1,6 @@
 """`coursepack build` and `coursepack serve`: their reports, their errors and the cache."""
 
+import importlib.util
 import json
 import socket
 import subprocess
@@ -45,8 +46,8 @@ def test_a_broken_diagram_names_its_file_and_line_and_keeps_the_old_site(copy):
     result = copy.run("coursepack", "build")
 
     assert result.returncode == 2
-    installing = ("Installing PlantUML", "Fetching")  # on a machine that has not needed it yet
-    [message] = [line for line in result.stderr.splitlines() if not line.startswith(installing)]
+    assert "Traceback" not in result.stderr
+    message = result.stderr.splitlines()[-1]  # PlantUML may have been installed first
     assert message.startswith("coursepack build: uml/test.puml, line 3: Syntax Error")
     assert [path.name for path in (copy.root / "out").rglob("*")] == ["site", "index.html"]
 
@@ -95,7 +96,8 @@ def test_editing_a_page_runs_neither_plantuml_nor_the_reference_nor_typst(copy, 
     copy.build(staff=True)
     copy.append("docs/rotla/rules.md", "A new remark.")
     monkeypatch.delattr(subprocess, "run")
-    for module in ("coursepack.generate.answers", "coursepack.uml"):
+    for module in ("coursepack.generate.answers", "coursepack.generate.uml"):
+        assert importlib.util.find_spec(module)
         monkeypatch.setitem(sys.modules, module, None)
     copy.build(staff=True)
     assert "A new remark." in copy.words("built/rotla/rules")

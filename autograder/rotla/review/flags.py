@@ -42,9 +42,7 @@ def review_diagram(lab: Lab, survey: dict[str, Any], paths: Iterable[str]) -> No
     try:
         drawings = [drawing for file in files for drawing in read_diagram(*file)]
         comparison = compare(code, drawings, lab.settings.site_pictures)
-    except (
-        Exception
-    ) as error:  # the comparison gives no points, so a bug in it must not stop grading
+    except Exception as error:  # it gives no points, so a bug in it must not stop the grading
         lab.evidence[DIAGRAM_HEADING] = [f"The comparison failed: {error!r}"]
         return
     lab.flags.extend(comparison.flags)

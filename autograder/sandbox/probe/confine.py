@@ -46,7 +46,7 @@ def _set_limits(file_bytes: int) -> list[str]:
     import resource
 
     limits = {"FSIZE": file_bytes, "NOFILE": OPEN_FILES, "CPU": CPU_SECONDS, "CORE": 0}
-    if sys.platform == "linux":  # elsewhere the memory watchdog watches memory
+    if sys.platform == "linux":  # elsewhere memory_watchdog.py sets the limit
         limits["AS"] = MEMORY_BYTES
     gaps = []
     for name, value in limits.items():
