@@ -4,6 +4,7 @@ import contextlib
 import sys
 import time
 import traceback
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -29,12 +30,16 @@ def grade(
     wanted: Wanted = lambda check: True,
     replay: Case | None = None,
     user: int | None = None,
+    warn: Callable[[str], None] | None = None,
 ) -> Outcome:
-    """Grade a folder or a zip, whatever it holds. Its code runs under the user id `user`."""
+    """Grade a folder or a zip, whatever it holds. Its code runs under the user id `user`.
+
+    If that code cannot be confined, `warn` is called with the reason before any of it runs.
+    """
     started = time.monotonic()
     try:
         try:
-            outcome = _run(settings, upload, wanted, replay, user)
+            outcome = _run(settings, upload, wanted, replay, user, warn)
         except Refused as refusal:
             outcome = _refuse(settings, refusal, wanted)
     except GraderError as error:
@@ -45,7 +50,12 @@ def grade(
 
 
 def _run(
-    settings: Settings, upload: Path, wanted: Wanted, replay: Case | None, user: int | None
+    settings: Settings,
+    upload: Path,
+    wanted: Wanted,
+    replay: Case | None,
+    user: int | None,
+    warn: Callable[[str], None] | None,
 ) -> Outcome:
     name = settings.assignment
     submission = read_submission(upload, name, settings.starter_fingerprint)
@@ -62,6 +72,8 @@ def _run(
     )
     remote.notes_deprecations = runs_on_older(settings)
     with contextlib.closing(remote):
+        if warn and remote.confinement_gap:
+            warn(remote.confinement_gap)
         lab = Lab(settings, submission, cases, remote, story=story)
         outcome = score(settings, run_checks(settings, lab, wanted))
         unwritten = _about_empty_bodies(lab) if outcome.failed else []

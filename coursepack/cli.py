@@ -1,6 +1,7 @@
 """The `coursepack` command. Each subcommand is a module of `coursepack.commands`."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -161,6 +162,7 @@ def _finish_stdout() -> None:
 @signals_interrupt()
 def main(argv: list[str] | None = None) -> int:
     _prepare_stdout()
+    gc.set_threshold(100_000)  # by default, the imports alone would be swept hundreds of times
     args = make_parser().parse_args(argv)
     try:
         course = find_course(Path.cwd(), untrusted=getattr(args, "submission", None))

@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from autograder.sandbox.process import Sandbox
 from coursepack import commands
 from coursepack.cli import main
 from coursepack.system.files import read_files
@@ -121,3 +122,18 @@ def test_batch_does_not_replace_a_file_that_it_did_not_write(coursepack, tmp_pat
     run = coursepack("batch", "rotla", tmp_path, "--csv", tmp_path / "grades.csv", "--unconfined")
     assert "not from an earlier batch" in run.stderr
     assert (tmp_path / "grades.csv").read_text() == "Name,Total Score\n"
+
+
+def test_grade_warns_of_missing_confinement_before_any_of_the_code_runs(
+    shipped, monkeypatch, capsys
+):
+    gaps, said = Sandbox.gaps, []
+    monkeypatch.setattr(Sandbox, "gaps", lambda sandbox: [*gaps(sandbox), "no Landlock"])
+
+    def interrupt(*_):
+        said.append(capsys.readouterr().err)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Sandbox, "ask", interrupt)  # the only way to run the submission's code
+    assert main(["grade", "guessing_game", str(shipped.reference("guessing_game"))]) == 2
+    assert "no Landlock" in said[0]

@@ -55,8 +55,10 @@ class Remote:
 
     @property
     def confinement_gap(self) -> str | None:
-        """What was missing from the confinement. It is known once this has been closed."""
-        return "; ".join(dict.fromkeys(self._gaps)) or None
+        """What is missing from the confinement. It may have to wait for the probe to start."""
+        with self._remembering_faults():
+            gaps = self._gaps + (self._sandbox.gaps() if self._sandbox else [])
+        return "; ".join(dict.fromkeys(gaps)) or None
 
     @property
     def seconds(self) -> float:

@@ -4,6 +4,7 @@ import argparse
 import gc
 import json
 import sys
+import time
 
 from autograder.grading import grade
 from autograder.report.page import problem_with, write_page
@@ -14,6 +15,8 @@ from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.settings import make_settings, on_course_python
 
+SECONDS_TO_STOP = 3
+
 
 def run(course: Course, args: argparse.Namespace) -> int:
     if not (args.submission.is_dir() or args.submission.is_file()):
@@ -23,13 +26,11 @@ def run(course: Course, args: argparse.Namespace) -> int:
     if args.html and (problem := problem_with(args.html)):
         raise CourseError(problem)
     settings = on_course_python(make_settings(course, args.assignment), install=False)
-    outcome = with_version_notice(settings, grade(settings, args.submission))
+    outcome = with_version_notice(settings, grade(settings, args.submission, warn=_warn))
     if outcome.grader_fault and args.assignment == "rotla":
         from coursepack.generate.freshness import require_fresh_statistics  # slow to load
 
         require_fresh_statistics(course)
-    if gap := outcome.confinement_gap:
-        print(f"Warning: the submission ran without full confinement: {gap}.", file=sys.stderr)
     print_report(outcome)
     if args.json:
         results = to_results(outcome, settings.visibility)
@@ -40,3 +41,11 @@ def run(course: Course, args: argparse.Namespace) -> int:
         print("\nTo see each failure on a page, add: --html report.html")
     gc.freeze()  # the process is about to end, so sweeping pytest's objects would be wasted
     return outcome.exit_status
+
+
+def _warn(gap: str) -> None:
+    print(f"Warning: the submission will run without full confinement: {gap}.", file=sys.stderr)
+    # A question would hang the scripts that call this command, so a person just gets a moment.
+    if sys.stderr.isatty():
+        print(f"Press Ctrl-C within {SECONDS_TO_STOP} seconds to stop.", file=sys.stderr)
+        time.sleep(SECONDS_TO_STOP)
