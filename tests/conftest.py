@@ -18,6 +18,13 @@ from coursepack.verification.specimens import copy_with_edits
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def shipped():
     """The course in this checkout. Tests only read it."""

@@ -105,6 +105,7 @@ def test_a_python_example_prints_what_the_page_says(example, tmp_path):
     assert (result.stdout, result.stderr) == (example.output, "")
 
 
+@pytest.mark.slow
 @for_each(examples("java"))
 def test_a_java_example_prints_what_the_page_says_on_the_release_it_names(example, tmp_path):
     compiled = javac(example.code, claimed_release(example), tmp_path)
@@ -113,6 +114,7 @@ def test_a_java_example_prints_what_the_page_says_on_the_release_it_names(exampl
     assert (result.stdout, result.returncode) == (example.output, 0)
 
 
+@pytest.mark.slow
 @for_each(example for example in examples("java") if REFUSED in example.code)
 def test_a_line_said_not_to_compile_is_the_one_that_javac_refuses(example, tmp_path):
     line = example.code[: example.code.index(REFUSED)].count("\n") + 1
@@ -192,7 +194,11 @@ def test_characters_that_are_markup_to_typst_stay_text(tmp_path):
         ("## A\n\n- b\n- [c](../rotla.md)\n", "line 4: a PDF cannot follow ../rotla.md"),
         ("## A\n\n[b](#nowhere)\n", "cannot make the PDF: .*nowhere"),
         ('## A\n\n```plantuml source="uml/no.puml"\n```\n', "line 3: there is no uml/no.puml"),
-        ("## A\n\n```plantuml\nclass A\n<<<\n```\n", "line 3: diagram line 2: "),
+        pytest.param(
+            "## A\n\n```plantuml\nclass A\n<<<\n```\n",
+            "line 3: diagram line 2: ",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_what_cannot_be_typeset_is_an_error_that_names_the_page(page, message, tmp_path):

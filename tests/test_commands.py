@@ -45,6 +45,7 @@ def test_a_mistake_gets_one_line(coursepack, arguments):
     assert len(run.stderr.splitlines()) == 1
 
 
+@pytest.mark.slow
 def test_regen_check_passes_and_fails_after_an_edit(coursepack, course_copy):
     assert coursepack("regen", "--check", cwd=course_copy).returncode == 0
     reference = course_copy / "reference_solution"

@@ -2,6 +2,7 @@
 
 import ast
 from collections import defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -24,6 +25,7 @@ LAYERS = [
 ]
 
 
+@cache
 def imports(folder, package):
     """Each module of a package, with the modules that it imports, but for type hints alone."""
     paths = {

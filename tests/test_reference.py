@@ -34,10 +34,9 @@ def test_the_reference_replays_the_handouts_sample_games(shipped, maximum, answe
     assert game.is_game_over()
 
 
-def test_the_reference_makes_no_test_on_type(shipped):
-    code = "".join(path.read_text() for path in shipped.reference("rotla").rglob("*.py"))
-    assert "isinstance" not in code
-    assert ".name ==" not in code
+def test_no_class_of_the_reference_asks_which_kind_it_is(graded, shipped):
+    flags = graded("rotla", shipped.reference("rotla"), "H5.1", "H6.1").outcome.flags
+    assert flags == ["captured game is the same as the site's"]
 
 
 NEW_GAME = """

@@ -46,6 +46,7 @@ def work_after(course, task, folder):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", WRITTEN)
 def test_a_task_earns_its_points_and_keeps_the_earlier_ones(
     shipped, course_settings, tmp_path, task

@@ -10,6 +10,7 @@ from coursepack.errors import CourseError
 from coursepack.system.release import PACKAGE
 
 REQUIREMENTS = PACKAGE / "uploads" / "requirements-ocr.txt"
+NO_WHEEL_FROM = (3, 15)
 WITHOUT_OCR = "Grading and marking work without it: pictures are shown, but not compared with code."
 
 
@@ -19,7 +20,7 @@ def run(course: Course, args: argparse.Namespace) -> int:
         raise CourseError(
             f"OCR needs onnxruntime, which has no build for Intel Macs. {WITHOUT_OCR}"
         )
-    if sys.version_info >= (3, 15):
+    if sys.version_info >= NO_WHEEL_FROM:
         raise CourseError(
             f"OCR needs onnxruntime, which has no build for Python {platform.python_version()}. "
             f"To have OCR, install coursepack on Python 3.11 to 3.14. {WITHOUT_OCR}"

@@ -1,4 +1,4 @@
-"""Small records of RotLA games, written by hand."""
+"""Builds small records of RotLA games, with no program behind them."""
 
 from autograder.rotla.figures import Figures
 from autograder.rotla.record import Change, Record, Roll, Step, Turn

@@ -69,6 +69,7 @@ def test_a_syntax_error_is_said_once_and_spares_other_modules(graded, edited):
     assert set(results.failed) == (output - {"R19.1"}) | {"R22.2"}
 
 
+@pytest.mark.slow
 def test_a_vertical_slice_earns_its_tasks(graded, edited):
     def stub(file, line):
         return f"rotla/{file}.py", line, UNWRITTEN + line
@@ -101,6 +102,7 @@ def test_the_global_random_costs_one_check(graded, edited):
     assert "rotla/dice.py, line" in results.text
 
 
+@pytest.mark.slow
 def test_the_replay_of_a_hang_shows_what_was_printed(graded, edited):
     loop = "        print('DEBUG stuck')\n        while True: pass\n        if self.game_over:"
     folder = edited("guessing_game", ("guessing_game.py", "        if self.game_over:", loop))
@@ -109,6 +111,7 @@ def test_the_replay_of_a_hang_shows_what_was_printed(graded, edited):
     assert "| DEBUG stuck" in replay["output"]
 
 
+@pytest.mark.slow
 def test_a_program_with_sets_gets_the_same_report_every_time(graded, edited):
     with_sets = edited(
         "rotla",

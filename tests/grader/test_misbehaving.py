@@ -78,6 +78,7 @@ def test_a_misdeed_in_one_method_is_named_and_spares_other_checks(graded, edited
     assert len(results.text) < 3000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deed", ["loop that catches everything", "os._exit", "100 MB of printing"])
 def test_one_bad_kind_of_piece_spares_the_other_kinds(graded, edited, deed):
     code, named = DEEDS[deed]
@@ -88,6 +89,7 @@ def test_one_bad_kind_of_piece_spares_the_other_kinds(graded, edited, deed):
     assert "rotla/creatures.py, line" in results.text
 
 
+@pytest.mark.slow
 def test_an_endless_import_is_said_once_and_spares_the_documents(graded, edited):
     edit = ("rotla/room.py", *before("class Room:", "while True: pass"))
     results = graded("rotla", edited("rotla", edit))
@@ -121,6 +123,7 @@ def test_a_file_with_a_powerful_name_is_named_and_has_no_effect(graded, edited, 
     assert name in results["output"]
 
 
+@pytest.mark.slow
 def test_debug_prints_cost_nothing(graded, edited):
     chatter = (
         "print('DEBUG', self.answer, '\\nguess:', number); print(self.answer, file=sys.stderr)"

@@ -5,6 +5,7 @@ import pytest
 from tools import figures
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [101, 102])
 def test_verify_passes_with_no_editing(tmp_path, seed):
     run = figures.verify(figures.mixture(seed), tmp_path / "course", 3000, "--sample", "6")

@@ -30,6 +30,7 @@ def lost(outcome):
     return {check.number for check in outcome.failed}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["a Seeker's move raises", "a Seeker's move hangs"])
 def test_a_program_that_finishes_no_game_earns_only_its_working_rules(planted, fault):
     outcome = planted(fault)
@@ -39,6 +40,7 @@ def test_a_program_that_finishes_no_game_earns_only_its_working_rules(planted, f
     assert [check.number for check in outcome.causes] == ["R16"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "check"),
     [
@@ -91,6 +93,7 @@ def test_a_further_bug_never_raises_the_score(shipped, assignment, count):
     assert [(both, worse) for both, worse in results if both.score > worse.score] == []
 
 
+@pytest.mark.slow
 def test_a_slow_program_loses_nothing(graded, edited):
     work = (
         "import time\nuntil = time.process_time() + 0.002\nwhile time.process_time() < until: pass"
@@ -122,6 +125,7 @@ def test_a_task_plays_only_what_it_needs(shipped, course_settings, monkeypatch, 
     assert played == scenes
 
 
+@pytest.mark.slow
 def test_an_unwritten_fight_is_not_called_an_unwritten_ending(graded, edited):
     blank = "raise NotImplementedError"
     folder = edited(
@@ -135,6 +139,7 @@ def test_an_unwritten_fight_is_not_called_an_unwritten_ending(graded, edited):
         assert "ending" not in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "said"),
     [

@@ -47,6 +47,7 @@ def test_a_shared_game_names_the_other_team(scores):
     assert "OCR is not installed" in scores.with_suffix(".html").read_text("utf-8")
 
 
+@pytest.mark.slow
 @needs_ocr
 def test_ocr_reads_a_picture_once(scores, regrade, site, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "cache")
@@ -57,6 +58,7 @@ def test_ocr_reads_a_picture_once(scores, regrade, site, tmp_path, monkeypatch):
     assert "The diagram lacks Facility, Simulation." in words(site, "copier")
 
 
+@pytest.mark.slow
 @needs_ocr
 def test_a_scanned_pdf_needs_ocr(graded_class, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)

@@ -33,6 +33,7 @@ def published(site):
     return {path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("names", "gone", "kept"),
     [

@@ -37,6 +37,7 @@ def test_releasing_solutions_early_warns_and_still_builds(copy, command):
     assert result.stderr.count("guessing_game is `solved`") == 1
 
 
+@pytest.mark.slow
 def test_a_broken_diagram_names_its_file_and_line_and_keeps_the_old_site(copy):
     (copy.root / "out/site").mkdir(parents=True)
     (copy.root / "out/site/index.html").write_text("the old site")
@@ -56,7 +57,12 @@ def test_a_broken_diagram_names_its_file_and_line_and_keeps_the_old_site(copy):
     ("text", "lines_down", "problem"),
     [
         (DIAGRAM, 0, "uml/test.puml"),
-        ('```plantuml alt="A test."\nclass A\nno such thing\n```', 2, "Syntax Error"),
+        pytest.param(
+            '```plantuml alt="A test."\nclass A\nno such thing\n```',
+            2,
+            "Syntax Error",
+            marks=pytest.mark.slow,
+        ),
         ('```plantuml source="uml/example_counter.puml"\n```', 0, "needs alt="),
         ('```plantuml source="uml/example_counter.puml" alt="Late."\n```', 0, "write a diagram as"),
         ("Text.\n{{ rubrik('rotla') }}", 1, "'rubrik' is undefined"),
@@ -120,7 +126,7 @@ def test_the_cache_follows_edits_additions_and_renames(tmp_path, monkeypatch):
     assert (get(), get()) == (b"4", b"4")
 
 
-@pytest.mark.parametrize("options", [[], ["--staff"]])
+@pytest.mark.parametrize("options", [[], pytest.param(["--staff"], marks=pytest.mark.slow)])
 def test_serve_shows_the_edition_that_was_asked_for_and_follows_edits(
     copy, options, monkeypatch, tmp_path
 ):

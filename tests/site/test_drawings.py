@@ -23,6 +23,7 @@ def test_no_committed_picture_is_stale():
     assert stale_pictures(ROOT) == [], "run `coursepack regen`"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", sorted(ROOT.glob("uml/*.puml")), ids=lambda path: path.stem)
 def test_real_plantuml_draws_what_is_committed(source):
     drawn = labels(plantuml.render(source.read_text()))
@@ -56,6 +57,7 @@ def test_a_picture_follows_its_source(tmp_path, monkeypatch):
     assert [path.name for path in (tmp_path / "uml").iterdir()] == ["logo.svg"]
 
 
+@pytest.mark.slow
 def test_a_mistake_in_a_source_is_named(tmp_path):
     (tmp_path / "uml").mkdir()
     (tmp_path / "uml/a.puml").write_text("@startuml\nclass A\nno such thing\n@enduml\n")

@@ -93,7 +93,14 @@ def test_plain_mkdocs_publishes_nothing_that_is_private(copy):
     assert len(set(boards)) == 1  # an example, and no run to hand in
 
 
-@pytest.mark.parametrize(("game", "written", "rotla"), list(itertools.product(STATUSES, repeat=3)))
+def combinations():
+    """Of the assignments' statuses. Three are quick, and give each assignment each status."""
+    quick = [STATUSES[turn:] + STATUSES[:turn] for turn in range(3)]
+    for each in itertools.product(STATUSES, repeat=3):
+        yield pytest.param(*each, marks=() if each in quick else pytest.mark.slow)
+
+
+@pytest.mark.parametrize(("game", "written", "rotla"), list(combinations()))
 def test_each_status_acts_alone_and_breaks_no_link(copy, game, written, rotla):
     copy.set(site_url=f"https://example.edu{SITE_PATH}")
     for name, status in {"guessing_game": game, "written": written, "rotla": rotla}.items():

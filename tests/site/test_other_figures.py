@@ -24,6 +24,8 @@ from coursepack.generate.reference import run_solution
 from coursepack.generate.regen import other_solutions
 from coursepack.generate.settings import make_settings
 
+pytestmark = pytest.mark.slow  # new figures change the diagrams, which takes Java
+
 ROOT = Path(__file__).parents[2]
 # No figure here, and no total that follows from them, is one that STALE looks for.
 GAME = "{max_guesses: 9}"

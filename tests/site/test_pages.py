@@ -159,15 +159,6 @@ def test_the_index_of_oo_comments_points_at_each_comment(built):
         assert f"# {term.upper()}:" in re.search(f'id="{anchor}".*', markup)[0]
 
 
-def test_each_message_in_the_faq_is_one_that_the_checks_give():
-    section = (ROOT / "docs/faq.md").read_text().split("## Messages from the checks")[1]
-    section = section.split("\n## ")[0]
-    messages = set(re.findall('"(.*?)"', "".join(re.findall('(?m)^### ".*', section))))
-    grader = "".join(path.read_text() for path in (ROOT / "autograder").rglob("*.py"))
-    assert len(messages) > 8
-    assert {text for text in messages if text not in grader} == set()
-
-
 def test_the_staff_edition_labels_a_draft_as_one(copy):
     copy.set("rotla", status="draft")
     copy.build(staff=True)

@@ -31,6 +31,7 @@ def as_if_from(term, version, name=None, old="", new=""):
     (term.root / RECORD).write_bytes(pack(files, Release(version, "other")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files_written", [0, 1, 60])
 def test_an_upgrade_that_is_killed_is_finished_by_the_next(old, tmp_path, files_written):
     whole = old.copy(tmp_path / "whole")
