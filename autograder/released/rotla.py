@@ -13,7 +13,7 @@ from autograder.faults import Case
 from autograder.released import rules_of
 from autograder.released.common import Adapter, FirstLab, adapt_arguments, provide
 from autograder.rotla import boards, captures, record, validation
-from autograder.rotla.documents import released as documents
+from autograder.rotla.documents import files, readme, topics
 from autograder.rotla.figures import Figures
 from autograder.rotla.play import batches, blame, games, runs, verdicts
 from autograder.rotla.referee import game, position, story, verdict
@@ -56,7 +56,12 @@ def _restore_names_of_first_release(values: dict[str, Any]) -> None:
         positions=positions,
         is_sound=lambda first: validation.is_well_formed(first.real),
     )
-    provide("autograder.checks.rotla.documents", documents)
+    provide(
+        "autograder.checks.rotla.documents",
+        *(files, readme, topics),
+        readme_lines=_readme_lines,
+        section=_section,
+    )
     provide(
         "autograder.checks.rotla.games",
         games,
@@ -73,6 +78,18 @@ def _restore_names_of_first_release(values: dict[str, Any]) -> None:
     )
     if not (CHECKS / "test_output.py").exists():  # or its checks would not be collected
         provide("autograder.checks.rotla.test_output", boards, test_renderer=_test_renderer)
+
+
+def _readme_lines(work: files.Work) -> list[str]:
+    template = work.settings.readme_template.splitlines()
+    lines = files.find(work, "README.md")[1].splitlines()
+    return [line for line in lines if line[:1] in "#" or line not in template]
+
+
+def _section(lines: list[str], topic: topics.Topic | str) -> str:
+    if isinstance(topic, str):
+        topic = topics.Topic(f"\\w*(?i:{topic})\\w*", "(?!)")
+    return readme.Readme("README.md", "\n".join(lines), "").section(topic)
 
 
 def _test_renderer(first: "FirstGames") -> None:
