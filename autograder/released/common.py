@@ -1,6 +1,7 @@
 """What the old checks of either assignment need, and the means to provide it."""
 
 import importlib
+import inspect
 import sys
 from collections.abc import Iterator
 from types import ModuleType
@@ -11,6 +12,8 @@ import pytest
 from autograder import cases, faults, lab
 from autograder.sandbox import explain, shapes
 from autograder.submission import documents, locate
+
+LATER_NAMES = {"about", "fails", "limits", "reach", "runs", "verdicts"}  # imports and fixtures
 
 
 def provide(name: str, *sources: ModuleType, **names: Any) -> None:
@@ -33,8 +36,9 @@ def restore_names() -> None:
 
 
 def adapt_arguments(test: pytest.Function, assignment: str, **adapters: type["Adapter"]) -> None:
-    """Hand a check its fixtures as 1.0.0 had them, unless it imports what only later ones have."""
-    if f"autograder.{assignment}".encode() not in test.path.read_bytes():
+    """Hand a check its fixtures as 1.0.0 had them, unless it uses what only later ones have."""
+    used = {*inspect.signature(test.function).parameters, *vars(test.module)}
+    if not used & LATER_NAMES and f"autograder.{assignment}".encode() not in test.path.read_bytes():
         for name in adapters.keys() & test.funcargs.keys():
             test.funcargs[name] = adapters[name](test.funcargs[name])
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from coursepack.config.schema import load_config
 from coursepack.course import Course
 from coursepack.errors import CourseError
+from coursepack.generate import statistics
 from coursepack.system.files import Files
 from coursepack.system.folders import lock_on
 from coursepack.system.release import (
@@ -94,6 +95,8 @@ def _upgrade(course: Course, record: Path) -> int:
     print(f"Upgraded to coursepack {release.version}. Backup: {os.path.relpath(backup)}")
     if summary:
         print(summary)
+    if plan.result.get(played := statistics.FILE.as_posix()) not in (None, plan.new[played]):
+        print("", *statistics.endings_report(course), sep="\n")
     if plan.listed or plan.remade:
         print(f"\nThat list, and those edits as a diff: {os.path.relpath(listing)}")
     print("\nNext: run `coursepack build`, publish the site, and upload the new zips.")

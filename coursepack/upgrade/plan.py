@@ -1,5 +1,6 @@
 """Decides what becomes of each file. Every staff edit ends in the result or in the list."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from typing import Any
 import jinja2
 
 from autograder.text import decode, printable
-from coursepack.generate.constants import with_figures
+from coursepack.generate.constants import mistaken, with_figures
 from coursepack.site.macros import SYNTAX
 from coursepack.system.files import Files
 from coursepack.upgrade.merge import Clash, merge_page, merge_strictly, merge_text
@@ -64,9 +65,22 @@ def write_figures(plan: Plan, figures: Any) -> None:
     """Put an assignment's figures in both releases, as regen would, so that they are no edits."""
     for name in [name for name in plan.base | plan.new if matches(name, HAS_FIGURES)]:
         short, edited = PurePosixPath(name).name, plan.is_edited(name)
-        for files in (plan.base, plan.new) if edited else (plan.new,):
+        sides = [plan.base, plan.new] if edited else [plan.new]
+        if _is_behind(plan, name, figures):
+            sides.append(plan.staff)
+        for files in sides:
             if name in files:
                 files[name] = with_figures({short: files[name]}, figures)[short]
+
+
+def _is_behind(plan: Plan, name: str, figures: Any) -> bool:
+    """Whether staff's edited file still has the release's figures: they have not run regen."""
+    short = PurePosixPath(name).name
+    base, staff = (
+        [(each.key, each.value) for each in mistaken(short, files.get(name, b""), figures)]
+        for files in (plan.base, plan.staff)
+    )
+    return plan.is_edited(name) and base == staff
 
 
 def merge_files(plan: Plan) -> None:
@@ -156,6 +170,11 @@ def _merge_page(plan: Plan, name: str, base: str, staff: str, new: str) -> None:
     plan.carried[name].append("merged with the release's")
     for clash in clashes:
         plan.listed[name].append(f"the release's words stand where you {_quote(clash)}")
+    before, after = _conditions(staff), _conditions(page)
+    for line in before:
+        if line not in lines and after.get(line, before[line]) != before[line]:
+            where = " in ".join(reversed(after[line])) or "no condition"
+            plan.listed[name].append(f'"{printable(line, 80)}" is now under {where}. Check that')
 
 
 def _quote(clash: Clash) -> str:
@@ -163,6 +182,23 @@ def _quote(clash: Clash) -> str:
     written = " ".join(line.strip() for line in mine if line not in released).strip()
     deleted = " ".join(line.strip() for line in released if line not in mine).strip()
     return f'{"wrote" if written else "deleted"} "{printable(written or deleted, 160)}"'
+
+
+def _conditions(page: str) -> dict[str, tuple[str, ...]]:
+    """The {% if %} and {% for %} blocks around each line, which decide whether it is shown."""
+    blocks: tuple[str, ...] = ()
+    around = {}
+    for line in page.splitlines():
+        if line.strip() and "{%" not in line:
+            around[line] = blocks
+        for tag, word in re.findall(r"(\{%-? *(\w+).*?%\})", line):
+            if word in ("if", "for"):
+                blocks = (*blocks, tag)
+            elif word in ("elif", "else"):
+                blocks = (*blocks[:-1], " ".join([*blocks[-1:], "...", tag]))
+            elif word in ("endif", "endfor"):
+                blocks = blocks[:-1]
+    return around
 
 
 def _is_template(page: str) -> bool:

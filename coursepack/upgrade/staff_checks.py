@@ -5,6 +5,7 @@ a file of its own, with the imports and helpers that it had.
 """
 
 import ast
+import re
 from collections.abc import Collection
 
 
@@ -16,7 +17,16 @@ def split_off_own_checks(base: str, staff: str) -> tuple[str, str] | None:
         return None
     if not (own := present.keys() - released.keys()):
         return None
-    return _without(staff, own), _without(staff, present.keys() - own)
+    return _without(staff, own), _without_released(staff, present.keys() - own)
+
+
+def _without_released(source: str, released: set[str]) -> str:
+    """Without the released checks. One that the rest calls stays, under a name pytest skips."""
+    rest = _without(source, released)
+    if not (called := {name for name in released if re.search(rf"\b{name}\b", rest)}):
+        return rest
+    renamed = re.sub(rf"\b({'|'.join(called)})\b", r"_\1", source)
+    return _without_released(renamed, released - called)
 
 
 def _checks(source: str) -> dict[str, range]:

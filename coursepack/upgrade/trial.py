@@ -9,7 +9,7 @@ from pathlib import Path
 from coursepack.course import Course
 from coursepack.system.files import Files, write_files
 from coursepack.system.release import PACKAGE, SOURCES, read_sources
-from coursepack.upgrade.plan import Plan
+from coursepack.upgrade.plan import Plan, matches
 
 NOT_LINKED = (*SOURCES, ".coursepack", ".git", "coursepack", "out", "site")
 REGEN_READS = ("reference_solution/*", "templates/*", "uml/*", "verification/solutions/*")
@@ -48,8 +48,12 @@ class Trial:
         command, run = next(each for each in failures.items() if each[1].returncode == COULD_NOT)
         if command == "build":  # pages that merged cleanly keep the staff's text
             suspects = [n for n in plan.own(SITE) if n in plan.listed or n not in plan.result]
+        elif command == "regen":
+            suspects = [name for name in plan.own(CODE) if matches(name, REGEN_READS)]
+            suspects = suspects or plan.own(CODE)
         else:
-            suspects = plan.own(CODE)
+            working = {name for name in self._course.programs if _grade(name) not in failures}
+            suspects = [name for name in plan.own(CODE) if working.isdisjoint(name.split("/"))]
         if not (released := {name: plan.new[name] for name in suspects if name in plan.new}):
             return failures
         merged, regenerated = dict(plan.result), self._regenerated
@@ -57,8 +61,9 @@ class Trial:
         if command in (remaining := self._try()):  # they were not the cause
             plan.result, self._regenerated = merged, regenerated
             return failures
+        which = "this edit" if len(released) == 1 else "this edit or another that is listed so"
         for name in released:
-            plan.leave_out(name, f"`coursepack {command}` works only without these edits")
+            plan.leave_out(name, f"{which} stops `coursepack {command}`")
         plan.listed[f"`coursepack {command}`"].append(f"with those edits, it said:\n{_said(run)}")
         return remaining
 
@@ -75,7 +80,7 @@ class Trial:
                 return {"regen": run}
             self._regenerated = read_sources(self._folder)
         programs = self._course.programs if self._has_figures or plan.own(CODE) else []
-        commands = [*(f"grade {name} reference_solution/{name}" for name in programs), "build"]
+        commands = [*map(_grade, programs), "build"]
         runs = {command: self._coursepack(command) for command in commands}
         return {command: run for command, run in runs.items() if run.returncode}
 
@@ -93,6 +98,10 @@ class Trial:
         )
         run.stdout = run.stdout.replace(f"{self._folder}{os.sep}", "")
         return run
+
+
+def _grade(assignment: str) -> str:
+    return f"grade {assignment} reference_solution/{assignment}"
 
 
 def _said(run: subprocess.CompletedProcess[str]) -> str:

@@ -6,7 +6,7 @@ from autograder.rotla.figures import Figures
 from coursepack.commands.upgrade import plan_upgrade
 from coursepack.course import Course
 from coursepack.generate.constants import with_figures
-from coursepack.system.release import BUNDLED, FIRST_RECORD, unpack
+from coursepack.system.release import BUNDLED, FIRST_RECORD, read_sources, record_of, unpack
 from coursepack.upgrade.plan import list_what_regen_undid
 
 OLD = unpack(FIRST_RECORD)
@@ -101,3 +101,14 @@ def test_a_number_that_is_no_figure_is_not_lost_among_the_figures(edit):
     name, _, written = edit
     plan, _ = planned((GRADER, "RUNS = 30", "RUNS = 50"), edit)
     assert written.encode() in plan.result[name]
+
+
+def test_figures_that_regen_has_not_yet_written_are_no_lost_edit(releases):
+    term, name = releases["1.1.0"], "reference_solution/guessing_game/guessing_game.py"
+    staff = read_sources(term.root)
+    staff["course.yml"] = staff["course.yml"].replace(b"# rules: {max_g", b"rules: {max_g")
+    staff[name] += b"\n# Our own remark.\n"
+    plan = plan_upgrade(Course(term.root), record_of(term.root), staff)
+    list_what_regen_undid(plan, None)
+    assert b"int = 7" in plan.result[name] and b"Our own remark." in plan.result[name]
+    assert plan.listed == {}

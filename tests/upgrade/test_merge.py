@@ -138,3 +138,20 @@ def test_paragraphs_added_anywhere_on_real_pages_are_carried_once(releases, vers
 
     counts = {(name, mark): plan.result[name].count(mark) for name in pages for mark in marks[name]}
     assert {key: count for key, count in counts.items() if count != 1} == {}
+
+
+def test_a_paragraph_that_lands_under_another_condition_is_listed():
+    base = "Intro.\n\nUpload it.\n\nOr push it.\n\nEnd.\n"
+    new = base.replace("Upload", "{% if x %}\nUpload").replace("push it.", "push it.\n{% endif %}")
+    plan = merged("docs/a.md", base, base.replace("Or push", "Mine.\n\nOr push"), new)
+    assert plan.listed["docs/a.md"] == ['"Mine." is now under {% if x %}. Check that']
+
+
+def test_a_released_check_that_staffs_own_calls_is_there_for_it_and_is_not_run_twice():
+    base = "def test_a(): return 1\ndef test_b(): return test_a()\ndef test_c(): ...\n"
+    own = "\n\ndef test_own():\n    return test_b()\n"
+    plan = merged("autograder/checks/x/test_a.py", base, base + own, "pass\n")
+    names = {}
+    exec(plan.result["autograder/checks/x/test_a_staff.py"], names)
+    assert [name for name in names if name.startswith("test")] == ["test_own"]
+    assert names["test_own"]() == 1

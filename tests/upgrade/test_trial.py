@@ -61,3 +61,16 @@ def test_a_terms_own_figures_need_no_person(releases, second_release, tmp_path):
     assert run.returncode == 0, run.stdout + run.stderr
     assert term.run("regen", "--check").returncode == 0
     assert "int = 7" in term.read("starter/guessing_game/guessing_game.py")
+
+
+@pytest.mark.slow
+def test_a_broken_edit_of_one_assignment_costs_no_edit_of_the_other(releases, tmp_path):
+    term = releases["1.1.0"].copy(tmp_path / "term")
+    broken, sound = "autograder/checks/rotla/__init__.py", "autograder/guessing_game/figures.py"
+    term.append(broken, "\nimport autograder.rotla.play.no_such_module\n")
+    term.append(sound, "\n# Our own remark.\n")
+
+    found = listed(term.run("upgrade"))
+
+    assert f"{broken}: left out" in found and sound not in found
+    assert "Our own remark." in term.read(sound)
