@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from autograder.faults import Failure
-from autograder.rotla.documents import files, released
+from autograder.released import rotla as released
+from autograder.rotla.documents import files
 from autograder.rotla.documents.readme import Readme, change_note
 from autograder.rotla.documents.terms import terms_in
 from autograder.rotla.documents.topics import TEAM, VERSION
@@ -267,9 +268,9 @@ def test_a_failure_says_what_was_found():
 
 
 def test_the_first_releases_names_find_a_section_of_staffs_choosing():
-    lines = released.readme_lines(work(README_md=f"{TEMPLATE}\n## Citations\nNone."))
-    assert released.section(lines, r"\bcitations?\b") == "None."
-    assert released.section(lines, released.TEAM) == ""
+    lines = released._readme_lines(work(README_md=f"{TEMPLATE}\n## Citations\nNone."))
+    assert released._section(lines, r"\bcitations?\b") == "None."
+    assert released._section(lines, TEAM) == ""
 
 
 @pytest.mark.parametrize(
