@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: build test test-slow lint verify bench limits seeds pairs figures compare picture diagrams ocr mutate rehearse windows
+.PHONY: build test test-slow lint verify bench limits seeds pairs figures compare messages picture diagrams ocr mutate rehearse windows
 
 build: $(READY)
 	@$(BIN)/coursepack build
@@ -26,7 +26,7 @@ ocr: $(READY)
 verify: $(READY)
 	$(BIN)/coursepack verify
 
-bench limits seeds pairs figures compare: $(READY)
+bench limits seeds pairs figures compare messages: $(READY)
 	$(BIN)/python -m tools.$@
 
 picture: ocr

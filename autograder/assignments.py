@@ -26,6 +26,7 @@ class Assignment:
     script: str  # the file that is run, and not imported
     viewer: str = ""  # the module that shows its games in the report's page
     captures: tuple[tuple[str, str], ...] = ()  # each file of output, and Python's arguments for it
+    tracing: str = ""  # the module that finds its failing steps, if a step is not just a request
 
     def figures(self, **values: float) -> Any:
         """Its `Figures`: these values, and the handout's for the rest."""
@@ -57,6 +58,7 @@ ASSIGNMENTS = {
             "rotla/__main__.py",
             "autograder.rotla.viewer",
             (("SingleGameRun.txt", "-m rotla"), ("MultipleGameRun.txt", "-m rotla --runs {runs}")),
+            "autograder.rotla.tracing",
         ),
     )
 }

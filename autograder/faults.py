@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,29 @@ class SourceLine(NamedTuple):
     def __str__(self) -> str:
         within = "" if self.function in ("", "<module>") else f", in {self.function}"
         return f"  {self.file}, line {self.number}{within}\n    {self.code}".rstrip()
+
+
+class Request(NamedTuple):
+    """Something that the probe was asked to do."""
+
+    operation: str
+    arguments: dict[str, Any]
+
+
+class Function(NamedTuple):
+    """A function of the student's own, with the numbers of its first and last lines."""
+
+    file: str
+    name: str
+    first: int
+    last: int
+
+
+class Trace(NamedTuple):
+    """The student's code that ran when a failure was replayed."""
+
+    when: str  # such as "in that step"
+    lines: dict[Function, list[int]]  # what seldom runs in right steps comes first
 
 
 class Exhibit:
@@ -93,7 +116,17 @@ class Failure(Exception):
         self.message, self.case, self.exhibit = message, case, exhibit
         self.rule, self.turn, self.piece = rule, turn, piece  # the rule defaults to its check's
         self.cause = cause  # failures with the same cause are explained only once
+        self.kind = ""  # of the crash behind it: a StopKind, or the name of a built-in exception
         self.source: list[SourceLine] = []
+        self.credit = 0.0  # the share of its check's points that is still earned
+        # What leads up to it, and which part of the last request went wrong, if not all of it.
+        self.requests: Sequence[Request] = ()
+        self.part: object = None
+        self.trace: Trace | None = None
+
+    @property
+    def is_unwritten(self) -> bool:
+        return self.kind == "NotImplementedError"
 
     def __str__(self) -> str:
         return self.message
@@ -104,7 +137,15 @@ class Crash(Failure):
 
     def __init__(self, message: str, kind: str = "", *, fatal: bool = False) -> None:
         super().__init__(message)
-        self.kind = kind  # a StopKind, the name of a built-in exception, or nothing
+        self.kind = kind
         self.fatal = fatal  # if so, the process cannot be relied on and is replaced
         self.printed = ""  # by code that had to be stopped
         self.detail = ""  # for staff, if the grader turns out to be to blame
+
+
+class CrashCount(NamedTuple):
+    """How many ordinary games one crash stops."""
+
+    crash: Crash
+    stopped: int
+    played: int

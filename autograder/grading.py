@@ -6,6 +6,7 @@ import time
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
 from pathlib import Path, PurePosixPath
 
 from autograder.assignments import ASSIGNMENTS
@@ -15,7 +16,7 @@ from autograder.lab import Lab, ReplayLog
 from autograder.report.outcome import Outcome
 from autograder.runner import Wanted, run_checks
 from autograder.sandbox.remote import Remote
-from autograder.scoring import grader_failure, score
+from autograder.scoring import about_the_worst_crash, grader_failure, score
 from autograder.settings import Settings
 from autograder.submission import Refused, SeveralSolutions, read_submission
 from autograder.text import printable
@@ -75,9 +76,19 @@ def _run(
         if warn and remote.confinement_gap:
             warn(remote.confinement_gap)
         lab = Lab(settings, submission, cases, remote, story=story)
-        outcome = score(settings, run_checks(settings, lab, wanted))
+        checks = run_checks(settings, lab, wanted)
+        judged = [check for check in checks if check.selected and not check.grader_fault]
+        for second_look, check in product(lab.second_looks, judged):
+            check.failure = second_look(check.number, check.failure)
+        outcome = score(settings, checks)
+        if outcome.failed and not outcome.grader_fault:
+            from autograder.tracing import add_traces  # which a correct program need not load
+
+            add_traces(lab, [check.failure for check in outcome.causes if check.failure])
+            outcome = score(settings, checks)  # again, since its words name what was traced
         unwritten = _about_empty_bodies(lab) if outcome.failed else []
     notices = [
+        *about_the_worst_crash(lab.crash_counts, outcome),
         *submission.notices,
         *lab.notices,
         *unwritten,
@@ -88,11 +99,10 @@ def _run(
             f"Your code printed more than {megabytes} MB while it was being imported. "
             "That was ignored."
         )
-    if story:
-        notices.append("\n".join(map(printable, story)))
     return replace(
         outcome,
         notices=[*outcome.notices, *dict.fromkeys(notices)],
+        story="\n".join(map(printable, story)),
         evidence={
             heading: [printable(line, 4000) for line in lines[:100]]
             for heading, lines in lab.evidence.items()

@@ -1,11 +1,12 @@
 """What every check is handed."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.cases import Cases
+from autograder.faults import CrashCount, Failure
 from autograder.sandbox.remote import CASE_SECONDS, Remote
 from autograder.settings import Settings
 from autograder.submission import Submission
@@ -44,6 +45,12 @@ class Lab:
     evidence: dict[str, list[str]] = field(default_factory=dict)  # for the staff alone
     flags: list[str] = field(default_factory=list)  # what the staff should look at
     story: ReplayLog = field(default_factory=ReplayLog)
+    # Called for each check once all have run, with its number and its failure. What one returns
+    # stands in for that failure.
+    second_looks: list[Callable[[str, Failure | None], Failure | None]] = field(
+        default_factory=list
+    )
+    crash_counts: list[CrashCount] = field(default_factory=list)
 
     def load(self, name: str) -> None:
         self.remote.load(name)

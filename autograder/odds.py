@@ -53,8 +53,8 @@ def expect_share(
     """Fail if `seen` of `trials` is beyond belief for every chance within `slack` of `chance`."""
     nearest = min(max(seen / trials, chance - slack), chance + slack) if trials else chance
     if beyond_belief(seen, trials, nearest, running):
-        rest = Count("otherwise", trials - seen, trials * (1 - chance))
-        counts = [Count("this", seen, trials * chance), rest]
+        rest = Count("did not", trials - seen, trials * (1 - chance))
+        counts = [Count("happened", seen, trials * chance), rest]
         raise Failure(_unlikely(what, seen, trials, chance), exhibit=Frequency(what, counts, 0))
 
 

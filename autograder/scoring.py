@@ -2,23 +2,32 @@
 
 import textwrap
 
-from autograder.faults import Case
+from autograder.faults import Case, CrashCount
 from autograder.report.outcome import GRADER_FAULT, CheckResult, LineResult, Outcome
 from autograder.runner import Check
 from autograder.settings import Settings
 from autograder.text import printable
 
 MESSAGE_LIMIT = 6_000
+FUNCTIONS_NAMED = 3
+DO_NOTHING = (
+    "A piece that does nothing there costs less than one that crashes. It breaks a rule either "
+    "way, but your games finish, so your output earns its points."
+)
 
 
 def score(settings: Settings, checks: list[Check]) -> Outcome:
     cents = _cents(settings, checks)
     line_of = {part: line.title for line in settings.rubric for part in line.automatic}
-    first_with: dict[str, str] = {}  # by cause
-    results = []
-    for check in (check for check in checks if check.selected):
+    selected, results = [check for check in checks if check.selected], []
+    # A cause is explained under the rule that it breaks, and not under one that it only hinders.
+    ordered = sorted(
+        selected, key=lambda check: not check.failure or check.failure.rule != check.rule
+    )
+    first_with = {check.failure.cause: check.number for check in reversed(ordered) if check.failure}
+    for check in selected:
         cause = check.failure.cause if check.failure else ""
-        same_as = first_with.setdefault(cause, check.number) if cause else check.number
+        same_as = first_with[cause] if cause else check.number
         text = _explain(settings, check, same_as)
         named = check.number, check.title, check.part, check.task, line_of[check.part]
         results.append(CheckResult(*named, cents[check.number] / 100, check.failure, text, same_as))
@@ -33,6 +42,27 @@ def score(settings: Settings, checks: list[Check]) -> Outcome:
     ]
     broken = any(check.selected and check.grader_fault for check in checks)
     return Outcome(results, lines, [GRADER_FAULT] if broken else [], grader_fault=broken)
+
+
+def about_the_worst_crash(counts: list[CrashCount], outcome: Outcome) -> list[str]:
+    """The notice that leads a report, if crashes stop games."""
+    if not counts:
+        return []
+    (crash, stopped, played), *others = sorted(counts, key=lambda each: -each.stopped)
+    if crash.is_unwritten and not crash.piece:  # earlier tasks may have more to write first
+        return []
+    causes = {each.crash.cause for each in counts}
+    lost = sum(c.lost for c in outcome.failed if c.failure and c.failure.cause in causes)
+    more = f" Other crashes stop {sum(each.stopped for each in others):,}." if others else ""
+    actor = f"While the {crash.piece} was acting: " if crash.piece else ""
+    lines = [
+        f"Fix this crash first. It stops {stopped:,} of {played:,} ordinary games "
+        f"({stopped / played:.1%}).{more} That holds back {lost:.2f} points.",
+        actor + crash.message.partition("\n")[0],
+        *map(str, crash.source[-1:]),
+        *([DO_NOTHING] if crash.piece else []),
+    ]
+    return [printable("\n".join(lines), MESSAGE_LIMIT)]
 
 
 def grader_failure(settings: Settings | None, reason: str) -> Outcome:
@@ -61,9 +91,15 @@ def _explain(settings: Settings, check: Check, same_as: str) -> str:
     message = printable(check.failure.message, MESSAGE_LIMIT)
     if check.grader_fault:
         return f"{GRADER_FAULT}\n\n{message}"
+    if check.failure.credit:
+        held = f"This check found nothing wrong, but {check.failure.message}"
+        return printable(held + ("" if same_as == check.number else f" See {same_as}."), 2000)
     if same_as != check.number:
         return f"Stopped by the same problem as {same_as}."
     parts = [f"{check.rule}: {message}"]
+    if trace := check.failure.trace:
+        places = [f"  {f.file}, line {f.first}, in {f.name}" for f in trace.lines][:FUNCTIONS_NAMED]
+        parts.append("\n".join([f"Among your code that ran {trace.when}:", *places]))
     if rule := settings.rules.get(check.rule):
         parts.append(textwrap.fill(f"The rule: {rule.text}", 96) + f"\n{rule.url}")
     verb = "Replay" if check.failure.case else "Check again"

@@ -4,6 +4,7 @@ import io
 import math
 import re
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 
 # A line that students may print at no cost: DEBUG, perhaps after punctuation or a colour code.
@@ -47,3 +48,14 @@ def print_any_letter() -> None:
     """A terminal that lacks a letter of someone's name is no reason to fail."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "no Creatures", "1 Creature" or "2 Creatures"."""
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[object]) -> str:
+    """Such as "3, 5 and 8"."""
+    *others, last = [*map(str, items)] or ["nothing"]
+    return f"{', '.join(others)} and {last}" if others else last

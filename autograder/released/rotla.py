@@ -15,10 +15,11 @@ from autograder.released.common import Adapter, FirstLab, adapt_arguments, provi
 from autograder.rotla import boards, captures, record, validation
 from autograder.rotla.documents import files, readme, topics
 from autograder.rotla.figures import Figures
-from autograder.rotla.play import batches, blame, games, runs, verdicts
+from autograder.rotla.play import batches, blame, games, runs, unwatched, verdicts
 from autograder.rotla.referee import game, position, story, verdict
 
 CHECKS = Path(__file__).parents[1] / "checks" / "rotla"
+RUN_ONCE = runs.Runs.run
 # Events that 1.0.0 counted: a Blinker landing in a room that holds one of these pieces.
 JOININGS = {
     "A Blinker joining an Adventurer": slice(4),
@@ -26,7 +27,21 @@ JOININGS = {
 }
 
 
+def _play_unwatched(self: games.Games, count: int, turns: int) -> Iterator[verdict.GameSummary]:
+    request = {"turns": turns, "start": False}
+    played = self.ask_each(
+        "count", unwatched.SUMMARY, self.lab.cases("setups", count), lambda n: request
+    )
+    return (verdict.GameSummary(*each[:3]) for each in played)
+
+
+def _run(self: runs.Runs, *arguments: Any, tries: int = 1, **keywords: Any) -> runs.Run:
+    return RUN_ONCE(self, *arguments[:3], **keywords)
+
+
 def restore_names(values: dict[str, Any]) -> None:
+    games.Games.play_unwatched = _play_unwatched  # type: ignore[attr-defined]
+    runs.Runs.run = _run  # type: ignore[method-assign]
     provide("autograder.rotla.soundness", validation)
     provide("autograder.rotla.play.evidence", unseen=blame.unseen)
     vars(games).update(Plan=games.GamePlan)

@@ -1,5 +1,6 @@
 """How a submission did. Every report is made from this."""
 
+import math
 from dataclasses import dataclass, field
 
 from autograder.faults import Failure
@@ -30,7 +31,14 @@ class CheckResult:
 
     @property
     def score(self) -> float:
-        return self.max_score if self.passed else 0.0
+        if self.failure is None:
+            return self.max_score
+        # Rounded down, so that a check which did not pass never shows all of its points.
+        return math.floor(round(self.max_score * self.failure.credit * 100, 6)) / 100
+
+    @property
+    def lost(self) -> float:
+        return round(self.max_score - self.score, 2)
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,7 @@ class Outcome:
     seconds: float = 0
     deprecations: list[str] = field(default_factory=list)  # on a Python older than the course's
     several_solutions: bool = False  # whether that is why the upload was refused
+    story: str = ""  # what happened, step by step, in the replay of one case
 
     @property
     def score(self) -> float:

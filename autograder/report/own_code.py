@@ -1,62 +1,43 @@
-"""Finds the lines of a student's own code to show beside a failure."""
+"""The lines of a student's own code to show beside a failure."""
 
-import re
-from collections.abc import Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
-from autograder.faults import Failure, SourceLine
+from autograder.faults import Failure, Function, SourceLine
 from autograder.text import decode
 
-CONTEXT = 2  # lines on each side of one that crashed
-LONGEST = 45  # lines of a class or a method
+CONTEXT = 2  # lines on each side of a marked one, where not all of a function is shown
+LONGEST = 45  # lines of a function that is shown whole
 
 
 class CodeExcerpt(NamedTuple):
     caption: str
-    first: int  # the number of its first line
-    lines: list[str]
-    marked: int | None = None
+    lines: dict[int, str]  # by their numbers
+    marked: list[int]
 
 
-def excerpts(
-    failure: Failure, likely: Sequence[str], program: dict[str, bytes]
-) -> list[CodeExcerpt]:
-    """The lines of a crash, or else one of the `likely` definitions, preferably a named one."""
-    files = {
-        name: decode(data).split("\n") for name, data in program.items() if name.endswith(".py")
-    }
+def excerpts(failure: Failure, program: dict[str, bytes]) -> list[CodeExcerpt]:
+    """The lines of a crash, innermost first, or else the functions that ran in the failing step."""
+    ran = failure.trace.lines if failure.trace else {}
+    wanted = ({at.file for at in failure.source} | {each.file for each in ran}) & program.keys()
+    files = {name: decode(program[name]).split("\n") for name in wanted}
     if failure.source:
-        return [_around(at, files.get(at.file, [])) for at in failure.source]
-    named = re.findall(r"\w+", failure.message.partition("\n")[0])
-    for name in sorted(likely, key=lambda name: name not in named):
-        definition = re.compile(rf"\s*(class|def) +{name}\b")
-        blocks = [
-            _block(file, lines, index)
-            for file, lines in files.items()
-            for index, line in enumerate(lines)
-            if definition.match(line)
-        ]
-        if blocks:  # the longest, to avoid an abstract method or one that only calls super()
-            return [max(blocks, key=lambda block: len(block.lines))]
-    return []
+        return [_around(at, files.get(at.file, [])) for at in reversed(failure.source)]
+    return [_function(each, ran[each], files[each.file]) for each in ran if each.file in files]
 
 
 def _around(at: SourceLine, lines: list[str]) -> CodeExcerpt:
-    caption = f"Your {str(at).strip().splitlines()[0]}"
-    if not 0 < at.number <= len(lines):
-        return CodeExcerpt(caption, at.number, [at.code], at.number)
-    first = max(1, at.number - CONTEXT)
-    return CodeExcerpt(caption, first, lines[first - 1 : at.number + CONTEXT], at.number)
+    shown = _numbered(lines, at.number - CONTEXT, at.number + CONTEXT) or {at.number: at.code}
+    return CodeExcerpt(str(at).strip().splitlines()[0], shown, [at.number])
 
 
-def _block(file: str, lines: list[str], start: int) -> CodeExcerpt:
-    def depth(line: str) -> int:
-        return len(line) - len(line.lstrip())
+def _function(function: Function, ran: list[int], lines: list[str]) -> CodeExcerpt:
+    """A long function loses only lines that did not run."""
+    shown = _numbered(lines, function.first, function.last)
+    if len(shown) > LONGEST:
+        near = {n + step for n in (function.first, *ran) for step in range(-CONTEXT, CONTEXT + 1)}
+        shown = {number: line for number, line in shown.items() if number in near}
+    return CodeExcerpt(f"{function.file}, line {function.first}, in {function.name}", shown, ran)
 
-    def is_inside(line: str) -> bool:
-        return line.lstrip()[:1] in ("", ")") or depth(line) > depth(lines[start])
 
-    body = takewhile(is_inside, lines[start + 1 : start + LONGEST])
-    block = "\n".join([lines[start], *body]).rstrip().split("\n")
-    return CodeExcerpt(f"A place to start looking: your {file}, line {start + 1}", start + 1, block)
+def _numbered(lines: list[str], first: int, last: int) -> dict[int, str]:
+    return {number: lines[number - 1] for number in range(max(first, 1), min(last, len(lines)) + 1)}

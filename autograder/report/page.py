@@ -12,15 +12,14 @@ from pathlib import Path
 from types import ModuleType
 
 from autograder.assignments import ASSIGNMENTS
-from autograder.faults import Dialogue, Failure, Frequency
+from autograder.faults import Crash, Dialogue, Failure, Frequency
 from autograder.report.outcome import CHECK, CheckResult, Outcome
 from autograder.report.own_code import CodeExcerpt, excerpts
-from autograder.scoring import MESSAGE_LIMIT, command_to_repeat
+from autograder.scoring import FUNCTIONS_NAMED, MESSAGE_LIMIT, command_to_repeat
 from autograder.settings import Settings
 from autograder.submission import read_submission
-from autograder.text import printable
+from autograder.text import listed, printable
 
-LONGEST_OPEN = 20  # lines of code that are shown without a click
 # The policy lets only the viewer's own script run, and nothing be fetched.
 PAGE = """<!doctype html>
 <html lang="en">
@@ -76,6 +75,11 @@ def format_page(outcome: Outcome, settings: Settings, program: dict[str, bytes])
         "" if outcome.refused else _tasks(outcome),
         *(_failure(check, outcome, settings, program, viewer) for check in causes),
     ]
+    if outcome.story:
+        told = f'<pre class="notice">{text(outcome.story, 50_000)}</pre>'
+        body.append(
+            f"<details><summary>The replay as text, with your prints</summary>{told}</details>"
+        )
     return PAGE.format(
         title=text(settings.title),
         score=_points(outcome.score, outcome.max_score),
@@ -131,9 +135,12 @@ def _failure(
     failure, rule = check.failure, settings.rules.get(check.rule)
     assert failure
     parts = [
-        f"<h2>{text(check.number)} {prose(check.title)} "
-        f"<small>{_points(0, check.max_score)}</small></h2>",
-        _words(f"{check.rule}: {failure.message}", failure),
+        f"<h2>{text(check.number)}: {prose(check.title)} "
+        f"<small>{_points(check.score, check.max_score)}</small></h2>",
+        _words(
+            check.text if failure.credit else failure.message[:1].upper() + failure.message[1:],
+            failure,
+        ),
         viewer.failure_markup(failure, check.rule) if viewer else "",
     ]
     if isinstance(failure.exhibit, Frequency):
@@ -145,11 +152,9 @@ def _failure(
             f'<blockquote><a href="{text(rule.url)}">{text(check.rule)}: {text(rule.title)}</a>. '
             f"{prose(rule.text)}</blockquote>"
         )
-    likely = importlib.import_module(f"autograder.{settings.assignment}.rules").LIKELY_CODE
-    parts.append(_code_excerpts(excerpts(failure, likely.get(check.rule, ()), program)))
-    same = [c.number for c in outcome.failed if c.same_as == check.number and c is not check]
-    if same:
-        parts.append(f"<p>The same problem stops {text(', '.join(same), 2000)}.</p>")
+    parts.append(_own_code(failure, program))
+    if same := [c.number for c in outcome.failed if c.same_as == check.number and c is not check]:
+        parts.append(f"<p>The same problem costs points in {text(listed(same), 2000)}.</p>")
     command = command_to_repeat(check.number, failure.case)
     parts.append(f"<p>To run it again: <code>{text(command)}</code></p>")
     return f'<section id="{text(check.number)}">{"".join(parts)}</section>'
@@ -162,9 +167,16 @@ def _words(message: str, failure: Failure) -> str:
         shown += failure.exhibit.as_text()
     known = {line.strip() for line in shown}
     first, *rest = message[:MESSAGE_LIMIT].split("\n")
-    more = "\n".join(line for line in rest if line.strip() not in known)
-    lead = f'<p class="message">{prose(first)}</p>'
-    return f'{lead}<pre tabindex="0">{text(more, MESSAGE_LIMIT)}</pre>' if more.strip() else lead
+    parts = [f'<p class="message">{prose(first)}</p>']
+    # An indented line is quoted from the program, and keeps its form. The others are sentences.
+    kept = (line for line in rest if line.strip() not in known)
+    for is_quoted, lines in groupby(kept, lambda line: line.startswith(" ")):
+        if is_quoted:
+            quoted = text(textwrap.dedent("\n".join(lines)), MESSAGE_LIMIT)
+            parts.append(f'<pre tabindex="0">{quoted}</pre>')
+        else:
+            parts += [f"<p>{prose(line)}</p>" for line in lines]
+    return "".join(parts)
 
 
 def text(words: str, limit: int = 600) -> str:
@@ -191,7 +203,9 @@ def _frequency(chart: Frequency) -> str:
         f"{bar('expected', count.expected)}{bar('seen', count.seen)}</div>"
         for index, count in enumerate(chart.counts)
     ]
-    caption = f"<figcaption>Expected beside seen. ✗ marks {prose(chart.what)}.</figcaption>"
+    caption = (
+        "<figcaption>What was expected, and what was seen. ✗ marks the count above.</figcaption>"
+    )
     size = "many" if len(pairs) > 12 else "few"
     return f'<figure class="frequency {size}">{caption}<dl>{"".join(pairs)}</dl></figure>'
 
@@ -206,19 +220,32 @@ def _dialogue(talk: Dialogue) -> str:
     return f'<ol class="dialogue" aria-label="Dialogue">{"".join(lines)}</ol>'
 
 
-def _code_excerpts(found: list[CodeExcerpt]) -> str:
-    figures = []
-    for excerpt in found:
-        code = textwrap.dedent("\n".join(excerpt.lines))
-        lines = [
-            f'<li value="{number}"><mark>{text(line)}</mark></li>'
-            if number == excerpt.marked
-            else f'<li value="{number}">{text(line)}</li>'
-            for number, line in enumerate(code.split("\n"), excerpt.first)
-        ]
-        folded = excerpt.marked is None and len(lines) > LONGEST_OPEN
-        figures.append(
-            f'<details class="code"{"" if folded else " open"}>'
-            f"<summary>{text(excerpt.caption)}</summary><ol>{''.join(lines)}</ol></details>"
-        )
-    return "".join(figures)
+def _own_code(failure: Failure, program: dict[str, bytes]) -> str:
+    found = excerpts(failure, program)
+    if isinstance(failure, Crash) and found:
+        callers = (_excerpt(each, "Called from ", "ran", False) for each in found[1:])
+        return _excerpt(found[0], "It stopped at ", "stopped", True) + "".join(callers)
+    if not (failure.trace and found):
+        return "".join(_excerpt(each, "Your ", "stopped", True) for each in found)
+    lead = (
+        f"<h3>Your code that ran {failure.trace.when}</h3><p>The lines that ran are marked. Code "
+        "that seldom runs when all goes right comes first. The mistake may also lie in a value "
+        "that was set earlier.</p>"
+    )
+    return lead + "".join(
+        _excerpt(each, "", "ran", n < FUNCTIONS_NAMED) for n, each in enumerate(found)
+    )
+
+
+def _excerpt(excerpt: CodeExcerpt, lead: str, mark: str, is_open: bool) -> str:
+    code = textwrap.dedent("\n".join(excerpt.lines.values())).split("\n")
+    lines = [
+        f'<li value="{number}"><mark class="{mark}">{text(line)}</mark></li>'
+        if number in excerpt.marked
+        else f'<li value="{number}">{text(line)}</li>'
+        for number, line in zip(excerpt.lines, code, strict=False)
+    ]
+    return (
+        f'<details class="code"{" open" if is_open else ""}>'
+        f"<summary>{lead}{text(excerpt.caption)}</summary><ol>{''.join(lines)}</ol></details>"
+    )

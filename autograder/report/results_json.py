@@ -17,7 +17,7 @@ def to_results(outcome: Outcome, visibility: str = "visible") -> dict[str, Any]:
         ]
     return AS_TEXT | {
         "score": outcome.score,
-        "output": "\n\n".join(outcome.notices),
+        "output": "\n\n".join(filter(None, [*outcome.notices, outcome.story])),
         "stdout_visibility": "hidden",
         "execution_time": outcome.seconds,
         "tests": tests,
@@ -72,5 +72,6 @@ def _check(test: dict[str, Any]) -> CheckResult:
     if test["status"] != "passed":
         turn, piece = extra.get("turn"), extra.get("piece", "")
         failure = Failure(test["output"], rule=extra["rule"], turn=turn, piece=piece)
+        failure.credit = test["score"] and test["score"] / test["max_score"]
     named = test["number"], test["name"], test["tags"][0], extra["task"], extra["line"]
     return CheckResult(*named, test["max_score"], failure, test["output"], extra["same_as"])

@@ -5,7 +5,8 @@ import sys
 import textwrap
 from itertools import groupby
 
-from autograder.report.outcome import CHECK, Outcome
+from autograder.report.outcome import CHECK, CheckResult, Outcome
+from autograder.text import counted
 
 GREEN, RED, BOLD, DIM = "32", "31", "1", "2"
 
@@ -26,23 +27,35 @@ def format_report(outcome: Outcome, colour: bool, details: int | None = None) ->
     if outcome.grader_fault and not outcome.checks:
         return "\n\n".join([*outcome.notices, paint(RED, "No score was given.")])
     checks, causes = ([], []) if outcome.refused else (outcome.checks, outcome.causes)
-    lines = [line for notice in outcome.notices for line in (notice, "")]
+    lines = [
+        line for notice in (*outcome.notices, outcome.story) if notice for line in (notice, "")
+    ]
+    # Someone who is still writing needs the task at hand, and not the failures that follow it.
+    first = causes[0] if causes else None
+    writing = first if details and first and first.failure and first.failure.is_unwritten else None
     for task, group in groupby(checks, lambda check: check.task):
-        marks = [
-            paint(GREEN, f"{each.number} ok")
-            if each.passed
-            else paint(RED, f"{each.number} FAILED")
-            for each in group
-        ]
-        lines.append(f"{paint(BOLD, f'Task {task}')}  {'  '.join(marks)}")
+        own = list(group)
+        points = f"{sum(c.score for c in own):.2f} of {sum(c.max_score for c in own):.2f}"
+        marks = [paint(GREEN if each.passed else RED, _mark(each)) for each in own]
+        if writing and task > writing.task:
+            marks = [
+                paint(DIM, f"{sum(c.passed for c in own)} of {counted(len(own), 'check')} so far")
+            ]
+        lines.append(f"{paint(BOLD, f'Task {task}')}  {points}  {'  '.join(marks)}")
+    if writing:
+        causes = [check for check in causes if check.task == writing.task]
+        lines += ["", paint(BOLD, f"Next, in task {writing.task}:")]
     for check in causes[:details]:
-        heading = f"{check.number} {check.title} (0 of {check.max_score:g})"
+        heading = f"{check.number}: {check.title} ({check.score:g} of {check.max_score:g})"
         lines += ["", paint(RED, heading), textwrap.indent(check.text, "  ")]
-    if stopped := sum(not check.passed for check in checks) - len(causes):
-        lines += ["", paint(DIM, f"{stopped} more failed from the same causes as other checks.")]
+    if not writing and (stopped := sum(not check.passed for check in checks) - len(causes)):
+        lines += [
+            "",
+            paint(DIM, f"The same causes cost points in {counted(stopped, 'more check')}."),
+        ]
     if details is not None and (unshown := causes[details:]):
-        hint = f"{CHECK} {unshown[0].number}"
-        lines += ["", paint(DIM, f"{len(unshown)} more are not shown. For the next: {hint}")]
+        hint = f"{len(unshown)} more not shown. For the next: {CHECK} {unshown[0].number}"
+        lines += ["", paint(DIM, hint)]
     rubric = [line for line in outcome.lines if line.max_score]
     width = max((len(line.title) for line in rubric), default=0)
     lines.append("")
@@ -51,3 +64,11 @@ def format_report(outcome: Outcome, colour: bool, details: int | None = None) ->
         lines.append(f"{line.title:{width}}  {line.score:g} of {line.max_score:g}{staff}")
     total = f"Automatic score: {outcome.score:g} of {outcome.max_score:g}"
     return "\n".join([*lines, paint(RED if outcome.exit_status else GREEN, total)])
+
+
+def _mark(check: CheckResult) -> str:
+    if check.failure is None:
+        return f"{check.number} ok"
+    if check.score:
+        return f"{check.number} {check.failure.credit:.0%}"
+    return f"{check.number} {'to do' if check.failure.is_unwritten else 'FAILED'}"

@@ -4,6 +4,7 @@ A piece is its index in the starting lists, Adventurers first. On the wire each 
 array of its fields.
 """
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -52,6 +53,14 @@ class Record(NamedTuple):
     global_random: bool = False  # whether the game drew on the `random` module's own generator
     other_dice: bool = False  # whether it rolled dice that the engine was not given
     stray_rolls: int = 0  # made outside any piece's turn
+    # Removed pieces that a room still held when the game ended. Only a careful watch looks.
+    left_behind: Sequence[tuple[int, str]] = ()
+
+
+class Replayable(Record):
+    """A record in the grader's process, which knows how it was asked for."""
+
+    request: Any = None
 
 
 class Played(NamedTuple):
@@ -72,10 +81,12 @@ new_change: Any = partial(tuple.__new__, Change)
 new_step: Any = partial(tuple.__new__, Step)
 
 
-def read_record(wire: Any) -> Record:
+def read_record(wire: Any, request: Any = None) -> Replayable:
     """The record in what JSON gave. Its values are as the submission's process sent them."""
     kinds, party, start, turns, *rest = wire
-    return Record(kinds, party, [*map(new_change, start)], [*map(_read_turn, turns)], *rest)
+    record = Replayable(kinds, party, [*map(new_change, start)], [*map(_read_turn, turns)], *rest)
+    record.request = request
+    return record
 
 
 def _read_turn(wire: Any) -> Turn:

@@ -15,8 +15,8 @@ _STEP = (int, [(int, str)], [_CHANGE], _INDEX)
 _TURN = ([_CHANGE], [_STEP], [int], _TEXT, _INDEX, _INDEX, _TEXT)
 # Every record is checked against this outline. Checking the whole form is slow, so that is done
 # only after reading a record has raised.
-OUTLINE = ([str], int, list, list, [CRASH], bool, bool, int)
-_WHOLE = ([str], int, [_CHANGE], [_TURN], [CRASH], bool, bool, int)
+OUTLINE = ([str], int, list, list, [CRASH], bool, bool, int, [(int, str)])
+_WHOLE = ([str], int, [_CHANGE], [_TURN], [CRASH], bool, bool, int, [(int, str)])
 
 
 @contextlib.contextmanager
@@ -43,6 +43,7 @@ def is_well_formed(record: Any) -> bool:
         0 <= record.party <= len(pieces) == len(record.start)
         and all(step.piece in pieces and step.crash in [SAT_OUT, *crashes] for step in steps)
         and all(change.piece in pieces for change in changes)
+        and all(piece in pieces for piece, _ in record.left_behind)
         and all(piece in pieces for turn in record.turns for piece in turn.order)
         and all(turn.crash in crashes and turn.ending_crash in crashes for turn in record.turns)
     )

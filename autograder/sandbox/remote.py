@@ -96,6 +96,13 @@ class Remote:
                 self._sandbox.scratch.require_room(EXTRA_BYTES)
             return crash
 
+    def another(self) -> "Remote":
+        """The same program in a process of its own, with all of its time still to spend."""
+        at = self._launch
+        return Remote(
+            at.operations, self._package, at.program, at.user, None, at.scripts, at.python
+        )
+
     def restart(self, hash_seed: int) -> None:
         """Go on in a new process, in which strings hash by this seed."""
         self._stop()

@@ -105,7 +105,7 @@ def _checks(outcome: Outcome) -> Iterator[str]:
         return
     for check in outcome.causes:
         same = [other for other in outcome.failed if other.same_as == check.number]
-        lost = show_number(sum(other.max_score for other in same))
+        lost = show_number(sum(other.lost for other in same))
         more = f", with the {len(same) - 1} other checks that it stopped" if len(same) > 1 else ""
         yield f"\n{check.number} {check.title} (cost {lost}{more})"
         yield textwrap.indent(check.text, "  ")

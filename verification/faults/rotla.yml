@@ -130,6 +130,11 @@
   name: a Blinker does double damage
   edits:
     - [rotla/adventurers.py, "            self._take_damage()\n", "            self._damage += opponent.name == \"Blinker\"\n            self._take_damage()\n"]
+- {rule: R6, name: an Adventurer's removal is misspelt, edits: [[rotla/adventurers.py, "            self.remove()", "            self.remov()"]]}
+- {rule: R6, name: a Creature's removal is misspelt, edits: [[rotla/adventurers.py, "opponent.remove()", "opponent.remov()"]]}
+- rule: R9
+  name: the removed stay in their rooms
+  edits: [[rotla/piece.py, "            self.leave(self._room)\n        self._is_active", "            pass\n        self._is_active"]]
 - {rule: R9, name: removal one damage late, edits: [[rotla/adventurers.py, "self._damage >= self", "self._damage > self"]]}
 - {rule: R9, name: removal one damage early, edits: [[rotla/adventurers.py, "self._damage >= self", "self._damage + 1 >= self"]]}
 - rule: R9
@@ -269,6 +274,8 @@
   name: a Seeker's move raises
   edits:
     - [rotla/creatures.py, "        for room in self.room.exits:", "        raise ValueError(\"no way\")\n        for room in self.room.exits:"]
+- {rule: R16, name: a waiting Seeker's next room is None, edits: [[rotla/creatures.py, "                return room\n        return self.room\n", "                return room\n"]]}
+- {rule: R18, name: an attack is called wrongly, edits: [[rotla/creatures.py, "adventurer.fight(self)", "adventurer.fight()"]]}
 - rule: R16
   name: a Seeker's move hangs
   edits:

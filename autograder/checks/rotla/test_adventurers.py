@@ -25,13 +25,13 @@ def test_turn_order(verdicts: Verdicts) -> None:
 
 @check("R10", "rules", task=3, share=1)
 def test_searches(verdicts: Verdicts) -> None:
-    """With no Creature there it searches, and finds treasure on $search_target or more"""
+    """An Adventurer searches a room with no Creature, and succeeds on $search_target or more"""
     verdicts.obeyed("R10", events.FIND, events.FAILED_SEARCH)
 
 
 @check("R6", "rules", task=4, share=1)
 def test_fights_each_creature(verdicts: Verdicts) -> None:
-    """It fights each Creature in the new room once, and does not search"""
+    """An Adventurer fights each Creature in the new room once, and does not search"""
     verdicts.obeyed("R6", events.SEVERAL_FIGHTS)
 
 
@@ -49,7 +49,7 @@ def test_fight_outcomes(verdicts: Verdicts) -> None:
 
 @check("R9", "rules", task=4, share=1)
 def test_removal(verdicts: Verdicts) -> None:
-    """$fatal_damage damage removes an Adventurer, and the removed do nothing more"""
+    """An Adventurer is removed at $fatal_damage damage, and the removed do nothing more"""
     verdicts.obeyed("R9", events.REMOVAL, events.FIGHT, batch="melees")
 
 
@@ -74,6 +74,8 @@ def test_sneaker(games: Games, verdicts: Verdicts) -> None:
     telling = {True: not verdicts.broke("R6"), False: not verdicts.broke("R9", "R18")}
     met = [each for tally in verdicts.samples("games") for each in tally.sneaks if not each.risky]
     met += [each for tally in verdicts.samples("ambushes") for each in tally.sneaks]
+    if verdicts.thinned & {"Sneaker", events.SNEAKER_MEETING}:
+        return
     if verdicts.broke("R8", "R9"):  # then an ambush may remove the Sneaker too
         met = [each for each in met if not each.risky]
     meetings = Counter(each for each in met if telling[each.attacking])

@@ -10,6 +10,7 @@ from autograder.rotla.names import ADVENTURERS
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.referee import events
 from autograder.rotla.referee.verdict import Blink
+from autograder.text import counted
 
 
 def expect_chance(what: str, happened: Iterable[bool], chance: float) -> None:
@@ -62,6 +63,8 @@ def test_seeker(verdicts: Verdicts) -> None:
 def test_blinker(verdicts: Verdicts) -> None:
     """A Blinker moves to any room of levels 1 to $levels, each equally likely"""
     verdicts.obeyed("R17", events.BLINK)
+    if "Blinker" in verdicts.thinned:
+        return
     rooms, games = verdicts.figures.map, [tally.blinks for tally in verdicts.samples("games")]
     blinks = [blink for game in games for blink in game]
     with verdicts.replay, about("Blinker"):
@@ -91,7 +94,7 @@ def _expect_no_regard_for_company(blinks: list[Blink], rooms: Map) -> None:
             held = underground.intersection(blink.others[side]) - {blink.start}
             joined[len(held)].append(blink.end in held)
         for count in sorted(joined.keys() - {0}):
-            what = f"a Blinker landing in one of {count} room(s) that hold {company}"
+            what = f"a Blinker landing with {company}, when {counted(count, 'room')} held one"
             expect_chance(what, joined[count], count / len(underground))
 
 

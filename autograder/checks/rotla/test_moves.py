@@ -28,9 +28,9 @@ def test_connections(verdicts: Verdicts) -> None:
         # An Adventurer that always takes the same exit says nothing of the map, and breaks R5.
         if 1 < len(ends) < len(rooms.exits[start]) or start in dead_ends:
             chances = dict.fromkeys(rooms.exits[start], 1 / len(rooms.exits[start]))
-            missing = " and ".join(end for end in chances if not ends[end])
+            missing = " or ".join(end for end in chances if not ends[end])
             with verdicts.replay:
-                what = f"{start} has no way to {missing}. An Adventurer going to {{}}".format
+                what = f"no Adventurer ever went from {start} to {missing}. Going to {{}}".format
                 expect_counts(what, ends, chances, running=True)
 
 
@@ -46,16 +46,19 @@ def test_moves_are_uniform(verdicts: Verdicts) -> None:
     rooms = verdicts.figures.map
     taken, dead_ends = exits_taken(verdicts), _dead_ends(verdicts)
     whole = {room for room, ends in taken.items() if len(ends) == len(rooms.exits[room])}
+    fair = verdicts.moves.without(verdicts.thinned)
     with verdicts.replay:
-        _expect_even_by_shape(verdicts.moves, rooms, whole)
+        _expect_even_by_shape(fair, rooms, whole)
         for start, ends in taken.items():
             # An exit that is missing among others is R1's to report.
             exits = rooms.exits[start] if len(ends) == 1 and start not in dead_ends else ends
             what = f"an Adventurer going from {start} to {{}}".format
-            expect_counts(what, ends, {end: 1 / len(exits) for end in exits}, running=True)
+            expect_counts(
+                what, fair.exits[start], {end: 1 / len(exits) for end in exits}, running=True
+            )
         if not verdicts.broke("R1") and not dead_ends:
             _expect_no_regard_for_company(verdicts)
-            _expect_no_memory(verdicts.samples("games"), rooms)
+            _expect_no_memory(verdicts.samples("games"), rooms, verdicts.thinned)
 
 
 def _dead_ends(verdicts: Verdicts) -> set[str]:
@@ -89,8 +92,7 @@ def _expect_even_by_shape(moves: samples.Moves, rooms: Map, whole: set[str]) -> 
 def _expect_no_regard_for_company(verdicts: Verdicts) -> None:
     batches = map(verdicts.samples, ("games", "melees", "tours"))
     forks = Counter(fork for tallies in batches for tally in tallies for fork in tally.forks)
-    # A Runner's turn that goes wrong is not counted, which would skew its figures.
-    kinds = {fork.kind for fork in forks} - (set() if verdicts.flawless else {"Runner"})
+    kinds = {fork.kind for fork in forks} - verdicts.thinned
     for company in ("an Adventurer", "a Creature"):
         for who in [kinds, *({kind} for kind in sorted(kinds))]:
             ways = Counter[bool]()
@@ -102,13 +104,17 @@ def _expect_no_regard_for_company(verdicts: Verdicts) -> None:
                 expect_share(what, ways[True], ways.total(), 0.5, running=True)
 
 
-def _expect_no_memory(tallies: list[Tally], rooms: Map) -> None:
+def _expect_no_memory(tallies: list[Tally], rooms: Map, thinned: set[str]) -> None:
     returns: dict[tuple[str, int], Counter[bool]] = defaultdict(Counter)
     for tally in tallies:
         last: dict[int, tuple[str, str]] = {}
         for piece, start, end in tally.moves:
             previous, arrived = last.get(piece, ("", ""))
-            if arrived == start and previous in rooms.exits[start]:
+            if (
+                arrived == start
+                and previous in rooms.exits[start]
+                and tally.kinds[piece] not in thinned
+            ):
                 returns[tally.kinds[piece], len(rooms.exits[start])][end == previous] += 1
             last[piece] = start, end
     for (kind, exits), ways in sorted(returns.items()):

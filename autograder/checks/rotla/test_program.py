@@ -1,6 +1,11 @@
-"""R19 to R22: what is printed, against the games that are really played. No piece sits out."""
+"""R19 to R22: what is printed, against the games that are really played.
+
+These judge the games that finish. What the others cost is in `play/held_back.py`.
+"""
 
 from dataclasses import replace
+
+import pytest
 
 from autograder.checks import check, fails, require
 from autograder.checks.rotla.test_engine import test_one_seed_one_game as one_seed_one_game
@@ -18,46 +23,52 @@ from autograder.rotla.referee.game import referee
 from autograder.rotla.referee.position import positions
 from autograder.rotla.referee.verdict import Moment
 from autograder.rotla.validation import reading
+from autograder.text import counted
 
 PLAIN_GAMES = 4  # among the games of a multiple run; the rest are staged to be short
 
 
 @check("R20.1", "output", task=8, share=3)
+@pytest.mark.usefixtures("runs")  # which holds back points for crashes
 def test_renderer(games: Games, verdicts: Verdicts) -> None:
     """The rendered board and status show the real state of the game"""
     games.lab.load("BoardRenderer")
-    crashes, finished = [], games.lab.one_case_only
+    crash, judged = None, games.lab.one_case_only
     for case in games.lab.cases("boards", 8):
         scenes = [ORDINARY, ORDINARY, ["melee", case.seed], *RARE_ENDINGS, ["runaway"]]
         scene = scenes[(case.index or 0) % len(scenes)]
         game = GamePlan(case, scene, 25 if scene is ORDINARY else 12)
         try:
-            record = games.play(game, verdicts.figures, boards=True, as_handed_in=True)
-        except Crash as crash:
-            crashes.append(verdicts.as_charged(crash))
-            if (
-                games.lab.one_case_only
-                or sum(c.fatal for c in crashes) > 1
-                or not verdicts.was_charged(crash)
-            ):
+            record = games.play(game, verdicts.figures, boards=True)
+        except Crash as error:
+            crash = verdicts.as_charged(error)
+            if crash.fatal or games.lab.one_case_only or not verdicts.was_charged(crash):
                 raise
             continue
         with case, reading([record]):
-            require(any(turn.steps for turn in record.turns), "no piece took a turn to render.")
+            require(
+                record.crashes or any(turn.steps for turn in record.turns),
+                "no piece took a turn to render.",
+            )
             _expect_rendered(record, games, verdicts)
-        finished = finished or scene is ORDINARY
-    if not finished:
-        raise crashes[0]
+            judged = judged or record.turns[0].board is not None
+    if not judged:
+        raise crash or verdicts.first_crash() or Failure("every game crashed in its first turn.")
 
 
 def _expect_rendered(record: Record, games: Games, verdicts: Verdicts) -> None:
     for number, turn, position in positions(record, verdicts.figures):
-        text = str(turn.board)
-        boards = parse(text, verdicts.figures).boards
+        if turn.board is None:  # the engine crashed
+            return
+        boards = parse(turn.board, verdicts.figures).boards
         if len(boards) != 1:
-            problem = f"expected one board from `render()`, but got:{excerpt(text, slice(12))}"
+            problem = (
+                f"expected one board from `render()`, but got:{excerpt(turn.board, slice(12))}"
+            )
         elif breach := judge_printed_board(boards[0], number, position, games.rooms):
-            problem = f"{breach.message}\n`render()` returned:{excerpt(text, slice(32))}"
+            if None in position.rooms and verdicts.leaves_pieces_behind:
+                return
+            problem = f"{breach.message}\n`render()` returned:{excerpt(turn.board, slice(32))}"
         else:
             continue
         raise at(Failure(problem), Moment(record, verdicts.figures, number))
@@ -69,35 +80,37 @@ def test_single_game(games: Games, verdicts: Verdicts, runs: Runs) -> None:
     for run in runs.single_games():
         assert run.record
         transcript, turns = parse(run.output, verdicts.figures), len(run.record.turns)
-        with run.case, reading([run.record]):
+        with run, reading([run.record]):
             if not transcript.boards:
-                raise Failure(
-                    f"in the output of `{run.command}`: {judge_single(transcript)[0].message}"
-                )
+                raise Failure(judge_single(transcript)[0].message)
             boards = [board for board in transcript.boards if board.turn != 0]
             if len(boards) != turns:
-                ending = run.record.turns[-1].ending
-                message = (
-                    f"a game that ended with {ending!r} took {turns} turns, "
-                    f"but {len(boards)} boards were printed."
-                )
+                printed = counted(len(boards), "board")
+                message = f"the game took {counted(turns, 'turn')}, but the output has {printed}."
                 raise at(Failure(message), Moment(run.record, verdicts.figures, turns))
+            if run.record.crashes:  # after which the board and the lists may rightly differ
+                continue
             for (number, _, position), board in zip(
                 positions(run.record, verdicts.figures), boards, strict=True
             ):
                 if breach := judge_printed_board(board, number, position, games.rooms):
-                    if fails(test_renderer, games, verdicts):
+                    left_behind = None in position.rooms and verdicts.leaves_pieces_behind
+                    if left_behind or fails(test_renderer, games, verdicts):
                         break
                     raise at(Failure(breach.message), Moment(run.record, verdicts.figures, number))
 
 
 @check("R19.2", "output", task=8, share=1)
-def test_game_over(verdicts: Verdicts, runs: Runs) -> None:
+def test_game_over(games: Games, verdicts: Verdicts, runs: Runs) -> None:
     """python -m rotla stops when the game ends, and says why"""
-    for run in runs.single_games():
+    # A crash that only some games meet is charged here, unless it may be the renderer's.
+    may_crash = fails(list, runs.single_games(may_crash=False)) and fails(
+        test_renderer, games, verdicts
+    )
+    for run in runs.single_games(may_crash):
         assert run.record
         game = run.games[0]
-        with run.case, reading([run.record]):
+        with run, reading([run.record]):
             *_, (_, _, position) = positions(run.record, verdicts.figures)
             tail, due = run.output[-3000:], position.due_ending()
             printed = parse(tail, verdicts.figures).ending
@@ -130,15 +143,15 @@ def test_multiple_run(games: Games, verdicts: Verdicts, runs: Runs) -> None:
             _expect_summarised(varied, count + 1, verdicts, runs)
     _expect_summarised(runs.multiple_run(), count, verdicts, runs)
     just_one = runs.short_run()
-    with case:
+    with just_one:
         _expect_played(just_one, 1)
         transcript = parse(just_one.output, replace(verdicts.figures, runs=1))
         require(
             not transcript.boards,
-            "`--runs 1` printed boards. A multiple run prints none, however short.",
+            "boards were printed. A multiple run prints none, however short.",
         )
         printed = excerpt(just_one.output, slice(-7, None))
-        problem = f"expected `--runs 1` to print a summary too, but it printed:{printed}"
+        problem = f"expected a summary too, but the output is:{printed}"
         require(len(just_one.output.strip().splitlines()) > 1, problem)
 
 
@@ -147,9 +160,7 @@ def _varied_run(runs: Runs, case: Case, count: int) -> Run | None:
     every_ending = [*RARE_ENDINGS, STALEMATE, *[ORDINARY] * PLAIN_GAMES, *RARE_ENDINGS[:1]]
     for seed, scenes in ((" --seed {seed}", every_ending), ("", every_ending), ("", [STALEMATE])):
         try:
-            return runs.run(
-                case, f"--runs {count}{seed}", (scenes + [QUICK_WIN] * count)[:count], tries=1
-            )
+            return runs.run(case, f"--runs {count}{seed}", (scenes + [QUICK_WIN] * count)[:count])
         except Crash as crash:
             if not (runs.is_paid_for(crash) or (seed and not crash.fatal)):  # R22 tests --seed
                 raise
@@ -166,11 +177,15 @@ def _limits_of_a_single_game(runs: Runs) -> set[int]:
 def _expect_played(run: Run, count: int) -> None:
     require(
         len(run.games) == count,
-        f"expected `{run.command}` to play {count} game(s), but it played {len(run.games)}.",
+        f"expected {counted(count, 'game')}, but `GameEngine.play_turn` was called in "
+        f"{len(run.games) or 'none'}. The output ends:{excerpt(run.output, slice(-7, None))}",
     )
     # Two of a hundred short games can begin alike by chance.
     repeats = count - len({game.start for game in run.games})
-    require(repeats <= 2, "the same game was played again. Seed the generator once.")
+    require(
+        repeats <= 2,
+        f"{repeats} games began just as an earlier one had. Seed the generator only once.",
+    )
     for number, game in enumerate(run.games, 1):
         require(
             game.fresh,
@@ -183,7 +198,7 @@ def _expect_played(run: Run, count: int) -> None:
 
 
 def _expect_summarised(run: Run, count: int, verdicts: Verdicts, runs: Runs) -> None:
-    with run.case:
+    with run:
         _expect_played(run, count)
         figures = replace(verdicts.figures, runs=count)
         transcript = parse(run.output, figures)
@@ -210,7 +225,8 @@ def test_options(games: Games, verdicts: Verdicts, runs: Runs) -> None:
 
     def openings(options: str, again: bool = False) -> list[str]:
         run = runs.run(other_chance if again else case, options, [["hoard", 20]] * 3)
-        require(run.games, f"expected `{run.command}` to play, but it played no game.")
+        with run:
+            require(run.games, "`GameEngine.play_turn` was never called.")
         return [*(game.start + game.opening for game in run.games), *run.own_dice]
 
     with case:
@@ -222,21 +238,24 @@ def test_options(games: Games, verdicts: Verdicts, runs: Runs) -> None:
             if openings(each, again=True) != first
         ]
         if firsts[0][0] == firsts[2][0]:
-            problems.append("two seeds gave the same game.")
+            problems.append(
+                f"`python -m rotla {options[0]}` and `{options[2]}` gave the same game."
+            )
         # No option can decide a game that ignores its generator, which R22.1 reports.
         if problems and not fails(one_seed_one_game, games, verdicts):
             raise Failure(problems[0])
-        record = runs.plain_game().record
+        run = runs.plain_game()
+        record = run.record
         assert record
         with reading([record]):
             for breach in referee(record, verdicts.figures).breaches:
                 if not verdicts.explains(breach):
                     message = (
-                        "your engine keeps the rules, but not in the game that `python -m rotla` "
+                        f"your engine keeps the rules, but not in the game that `{run.command}` "
                         f"sets up. Does it get a real `Dice`? {breach.rule}: {breach.message}"
                     )
                     raise at(
-                        Failure(message, runs.plain_game().case),
+                        Failure(message, run.case),
                         Moment(
                             record,
                             verdicts.figures,

@@ -6,6 +6,8 @@ It is the slowest, so only the set-up's checks run after it. Those reuse its gam
 import math
 from collections import Counter
 
+import pytest
+
 from autograder.checks import check, fails
 from autograder.checks.rotla import test_adventurers, test_creatures, test_moves, test_setup
 from autograder.faults import Failure
@@ -17,41 +19,33 @@ from autograder.rotla.play.statistics import Statistics, mean, standard_error
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.referee import events
 from autograder.rotla.referee.verdict import GameSummary
-from autograder.sandbox.remote import TOTAL_SECONDS
 
-SECONDS = 8  # a slow program plays fewer games, and leaves as much for the checks that follow
-GAMES, MOST_TURNS = 1000, 15_000
 # Room for the figures' own sampling error, and for the choices that the rules leave free.
 ERRORS, FREE = 5, 0.01
 
 
 @check("R19.3", "rules", task=7, share=1)
+@pytest.mark.usefixtures("runs")  # which holds back points for crashes
 def test_statistics(games: Games, verdicts: Verdicts) -> None:
     """Over many games, nothing else sways the endings, lengths and damage"""
     played = [tally.summary for tally in verdicts.samples("games") if tally.summary]
-    if games.lab.one_case_only:
-        _play_unwatched(games, verdicts.statistics, 1)
-        return
-    if not any(game.ending for game in played):
+    unwatched = verdicts.unwatched
+    played += unwatched.summaries
+    if not (any(game.ending for game in played) or games.lab.one_case_only):
         raise verdicts.first_crash() or unseen(events.ANY_ENDING, verdicts.failures)
     if any(rule != "R22" for rule in verdicts.failures):
         return  # the broken rule has lost its points, and would skew the statistics too
-    wanted = min(GAMES, round(MOST_TURNS / mean(verdicts.statistics.turns)))
-    played += _play_unwatched(games, verdicts.statistics, wanted - len(played))
+    for crash, _, _ in unwatched.counts:  # too rare for the refereed games to have shown it
+        if not (games.setup_crash and games.setup_crash.cause == crash.cause):
+            raise crash
+    if unwatched.counts or games.lab.one_case_only:
+        return
     try:
         _expect_as_the_rules_make_them(played, verdicts.statistics)
     except Failure as failure:
         if not _chance_is_at_fault(games, verdicts):
             failure.case = verdicts.replay
             raise
-
-
-def _play_unwatched(games: Games, statistics: Statistics, count: int) -> list[GameSummary]:
-    closing, played = min(games.lab.remote.seconds + SECONDS, TOTAL_SECONDS - SECONDS), []
-    unwatched = games.play_unwatched(count, statistics.turn_cap)
-    while games.lab.remote.seconds < closing and (game := next(unwatched, None)):
-        played.append(game)
-    return played
 
 
 def _expect_as_the_rules_make_them(played: list[GameSummary], statistics: Statistics) -> None:

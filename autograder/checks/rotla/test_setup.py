@@ -13,6 +13,7 @@ from autograder.rotla.play.games import DICE, SETUP, Games
 from autograder.rotla.play.own_figures import ROLLS, wrong_figure
 from autograder.rotla.referee.position import one
 from autograder.sandbox.explain import did_you_mean
+from autograder.text import counted
 
 SUMS = {value: (6 - abs(7 - value)) / 36 for value in ROLLS}
 
@@ -37,7 +38,7 @@ def test_dice(games: Games) -> None:
             expect_counts(lambda value: f"a roll of {value}", Counter(rolls), SUMS)
             same = sum(map(int.__eq__, rolls[::2], rolls[1::2]))
             chance = sum(chance**2 for chance in SUMS.values())
-            expect_share("one roll twice running", same, len(rolls) // 2, chance)
+            expect_share("a roll that equals the one before it", same, len(rolls) // 2, chance)
 
 
 @check("R1.1", "rules", task=2, share=1)
@@ -72,7 +73,7 @@ def test_adventurers(games: Games) -> None:
 
 @check("R3", "rules", task=2, share=1)
 def test_creatures(games: Games) -> None:
-    """$creatures_of_each_kind of each Creature start in random rooms that suit them"""
+    """Creatures start in random rooms that suit them, $creatures_of_each_kind of each kind"""
     rooms, each = Figures(levels=games.levels).map, games.term.creatures_of_each_kind
     expected = [kind for kind in CREATURES for _ in range(each)]
     starts: dict[str, list[list[str]]] = {kind: [] for kind in CREATURES}
@@ -126,5 +127,5 @@ def _expect_independent(
         by_chance.update((open_to_them, room in mine) for room in theirs if open_to_them)
     for taken in sorted({count for count, _ in by_chance}):
         shared, apart = by_chance[taken, True], by_chance[taken, False]
-        what = f"{one(other)} starting in one of {taken} room(s) that hold {one(kind)}"
+        what = f"{one(other)} starting with {one(kind)}, when {counted(taken, 'room')} held one"
         expect_share(what, shared, shared + apart, taken / len(allowed), running=True)

@@ -13,6 +13,7 @@ from autograder.rotla.rules import OWN_RULE
 
 # Breaches that other rules could explain are weighed in this order, causes before their effects.
 CAUSES_FIRST = [f"R{n}" for n in (6, 12, 8, 4, 10, 11, 9, 7, 18, 13, 5, 1, 16, 19)]
+LEFT_BEHIND = "left behind"  # the cause of what removed pieces do from the rooms that hold them
 
 
 class BreachKind(NamedTuple):
@@ -23,6 +24,7 @@ class BreachKind(NamedTuple):
     unless_miscount: tuple[str, ...]
     miscount: bool
     doors: tuple[Door, ...]
+    instead_of: str
 
 
 def at(failure: Failure, moment: Moment) -> Failure:
@@ -35,7 +37,8 @@ def at(failure: Failure, moment: Moment) -> Failure:
 
 
 def failure_of(breach: Breach, case: Case | None, record: Record, figures: Figures) -> Failure:
-    failure = Failure(breach.message, case, rule=breach.rule, cause=breach.rule)
+    cause = LEFT_BEHIND if breach.instead_of else breach.rule
+    failure = Failure(breach.message, case, rule=breach.rule, cause=cause)
     if breach.turn is None:
         return failure
     return at(
@@ -51,6 +54,7 @@ def unseen(event: str, failures: dict[str, Failure]) -> Failure:
             message = f"{what} could not be checked, because of {rule}: {blocker.message}"
             blocked = Failure(message, cause=blocker.cause, turn=blocker.turn, piece=blocker.piece)
             blocked.exhibit, blocked.source = blocker.exhibit, blocker.source
+            blocked.kind, blocked.rule = blocker.kind, rule
             return blocked
     others = ", ".join(sorted(failures, key=_number))
     advice = f" Fix {others} first." if others else ""
@@ -82,9 +86,8 @@ class Blame:
             if breach.rule == "R1":
                 self.odd_doors.update(breach.doors)
             doors = breach.doors if breach.rule != "R1" else ()
-            kind = BreachKind(
-                breach.rule, breach.unless, breach.unless_miscount, breach.miscount, doors
-            )
+            excuses = breach.unless, breach.unless_miscount
+            kind = BreachKind(breach.rule, *excuses, breach.miscount, doors, breach.instead_of)
             if kind not in self._breaches:
                 # A breach with no turn may come from what an earlier game left behind.
                 replay = case if breach.turn else self._all_games
@@ -117,7 +120,10 @@ class Blame:
 
         broken: set[str] = set()  # by breaches alone, since a crash explains no breach
         miscounted: set[str] = set()
-        for kind in sorted(self._breaches, key=doubt):
+        # A room may rightly hold removed pieces, and pass them over. So they are to blame only for
+        # what never goes wrong away from them.
+        elsewhere = {kind.rule for kind in self._breaches if not kind.instead_of}
+        for kind in sorted((k for k in self._breaches if k.instead_of not in elsewhere), key=doubt):
             unexplained = broken.isdisjoint(kind.unless) and miscounted.isdisjoint(
                 kind.unless_miscount
             )

@@ -65,7 +65,8 @@ class Captured(ABC):
 
     def _is_charged(self, finding: Finding, printed: set[str]) -> bool:
         rules = finding.rule, *RULES[finding.rule].lookalikes
-        return finding.slip in printed or (finding.topic == "play" and self._verdicts.broke(*rules))
+        in_play = self._verdicts.broke(*rules) or self._verdicts.leaves_pieces_behind
+        return finding.slip in printed or (finding.topic == "play" and in_play)
 
     @abstractmethod
     def _judge(self, transcript: Transcript) -> list[Finding]: ...

@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from autograder.cases import Cases, derive_seed
-from autograder.faults import Case, Crash
+from autograder.faults import Case, Crash, Request
 from autograder.lab import Lab
 from autograder.rotla.figures import RANGES, SPOTS, Figures
 from autograder.rotla.names import ADVENTURERS, CREATURES
-from autograder.rotla.record import Record, read_record
-from autograder.rotla.referee.verdict import GameSummary
+from autograder.rotla.record import Record, Replayable, read_record
 from autograder.rotla.validation import OUTLINE, reading
 from autograder.sandbox.explain import garbled
 from autograder.sandbox.remote import TOTAL_SECONDS
@@ -56,8 +55,9 @@ class Games:
         self.term = Figures(**lab.settings.figures)  # type: ignore[arg-type]
         # Kinds of piece that hung or ended the process. They sit out, so the rest can be judged.
         self.sitting_out: dict[str, Crash] = {}
+        self.careful = lab.one_case_only  # whether games are watched in the slower way
         self._chunk = CHUNK
-        self._starts: dict[Case, dict[str, Any]] = {}  # of the games that were played unwatched
+        self.starts: dict[Case, dict[str, Any]] = {}  # of the games that were played unwatched
         # The source is surveyed first, before any of it has run and could tamper with the probe.
         self.survey: dict[str, Any] | Crash
         try:
@@ -124,19 +124,28 @@ class Games:
 
     def play_each(
         self, games: Sequence[GamePlan], figures: Figures, **options: bool
-    ) -> Iterator[tuple[Case, Record]]:
+    ) -> Iterator[tuple[Case, Replayable]]:
         """Each game's record. Read one only inside `validation.reading`."""
-        cases = [game.case for game in games]
-        wires = self.ask_each(
-            "play",
-            OUTLINE,
-            cases,
-            lambda n: _staging(games[n].scene, games[n].turns, figures) | options,
-        )
-        for case, wire in zip(cases, wires, strict=False):
+        cases, options = [game.case for game in games], {"careful": self.careful} | options
+        requests = [_staging(game.scene, game.turns, figures) | options for game in games]
+        wires = self.ask_each("play", OUTLINE, cases, requests.__getitem__)
+        for case, request, wire in zip(cases, requests, wires, strict=False):
+            whole = {"seed": case.seed, "fresh": self.share_state} | request
+            if not options.get("as_handed_in"):
+                whole["sitting_out"] = [*self.sitting_out]
             with case, reading([wire]):
-                record = read_record(wire)
+                record = read_record(wire, Request("play", whole))
             yield case, record
+
+    def play_again_carefully(self, case: Case, record: Replayable) -> Replayable:
+        """The same game with every piece read after every step, as all are from now on."""
+        self.careful = True
+        if record.request.arguments["careful"]:
+            return record
+        request = Request("play", record.request.arguments | {"careful": True})
+        wire = self._ask_alone("play", OUTLINE, request.arguments, case)
+        with reading([wire]):
+            return read_record(wire, request)
 
     def play(self, game: GamePlan, figures: Figures, **options: bool) -> Record:
         return next(self.play_each([game], figures, **options))[1]
@@ -150,10 +159,10 @@ class Games:
         """Games before their first turn. Those that were played unwatched are not set up again."""
         cases = self.lab.cases("setups", self.setups_wanted)
         new = self.ask_each(
-            "set_up", SETUP, [c for c in cases if c not in self._starts], lambda n: {}
+            "set_up", SETUP, [c for c in cases if c not in self.starts], lambda n: {}
         )
         for case in cases:
-            start = self._starts.get(case) or next(new)
+            start = self.starts.get(case) or next(new)
             if len(start["rooms"]) != len(start["adventurers"]) + len(start["creatures"]):
                 raise garbled()
             yield case, start
@@ -167,19 +176,6 @@ class Games:
         except Crash as crash:
             return crash
         return None
-
-    def play_unwatched(self, count: int, turns: int) -> Iterator[GameSummary]:
-        cases, shape = (
-            self.lab.cases("setups", count),
-            (Either(str, None), int, int, Either(None, SETUP)),
-        )
-        played = self.ask_each(
-            "count", shape, cases, lambda n: {"turns": turns, "start": n < self.setups_wanted}
-        )
-        for case, (*summary, start) in zip(cases, played, strict=False):
-            if start:
-                self._starts[case] = start
-            yield GameSummary(*summary)
 
     def while_time_lasts(
         self, items: Iterator[Item], seconds: float | None, least: int, flag: bool = False

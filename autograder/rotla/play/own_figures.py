@@ -15,7 +15,7 @@ from autograder.rotla.figures import Figures
 from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.rotla.play.blame import failure_of
 from autograder.rotla.play.games import GamePlan, Games, plans
-from autograder.rotla.record import Record, Step
+from autograder.rotla.record import Record, Replayable, Step
 from autograder.rotla.referee.game import referee
 from autograder.rotla.referee.position import Position, positions
 from autograder.rotla.validation import reading
@@ -47,7 +47,7 @@ FIGURES = {
 class Measurement(NamedTuple):
     figures: Figures  # the term's, but for those that were measured
     measured: dict[str, int]  # the figures that the games showed clearly
-    games: list[tuple[Case, Record]]
+    games: list[tuple[Case, Replayable]]
     crash: Crash | None  # what cut the measuring short
 
 
@@ -74,7 +74,7 @@ def measure(games: Games) -> Measurement:
     """The duels come first, since the other scenes are staged with the bonuses that they show."""
     figures, cases = replace(games.term, levels=games.levels), replace(games.lab.cases, replay=None)
     measured: dict[str, int] = {}
-    played: list[tuple[Case, Record]] = []
+    played: list[tuple[Case, Replayable]] = []
 
     def play(batch: list[GamePlan]) -> list[Record]:
         new = list(games.play_each(batch, replace(figures, **measured)))
@@ -109,7 +109,9 @@ def wrong_figures(lab: Lab, measurement: Measurement, term: Figures) -> dict[str
     return failures
 
 
-def _first_breach(rule: str, games: list[tuple[Case, Record]], figures: Figures) -> Failure | None:
+def _first_breach(
+    rule: str, games: list[tuple[Case, Replayable]], figures: Figures
+) -> Failure | None:
     for _, record in games:
         with reading([record]):
             for breach in referee(record, figures).breaches:

@@ -9,9 +9,9 @@ from autograder.rotla.play import batches, own_figures, samples
 from autograder.rotla.play.blame import Blame
 from autograder.rotla.play.games import GamePlan, Games
 from autograder.rotla.play.statistics import Statistics, statistics_for
-from autograder.rotla.record import Record
+from autograder.rotla.record import Replayable
 from autograder.rotla.referee.game import referee
-from autograder.rotla.referee.verdict import Tally
+from autograder.rotla.referee.verdict import Tally, Verdict
 from autograder.rotla.validation import reading
 
 GENERAL_BATCHES = ("games", "duels", "melees")  # these can show a breach of any rule of play
@@ -27,6 +27,7 @@ class RefereedGames:
         self.tallies: dict[str, list[Tally]] = {}  # by batch, once it has been played
         self.halts: dict[str, Crash] = {}  # by batch, the crash that made it give up
         self.seen: Counter[str] = Counter()  # each event, over all the batches
+        self.thinned: set[str] = set()  # as in a Tally, over all the batches
         self.blame = Blame(games.lab.remote.explain, games.lab.cases.whole("games"))
 
     @cached_property
@@ -55,8 +56,9 @@ class RefereedGames:
             self.halts[batch] = self.measurement.crash
         try:
             for case, record in self._records(batch):
+                with case:
+                    record, verdict = self._referee(case, record)
                 with case, reading([record]):
-                    verdict = referee(record, figures)
                     self._count(batch, verdict.tally)
                     self.blame.add(case, record, figures, verdict)
         except Crash as crash:
@@ -64,13 +66,25 @@ class RefereedGames:
         if batch == "tours":
             self.blame.odd_doors |= samples.missing_doors(self.moves.exits, figures.map)
 
+    def _referee(self, case: Case, record: Replayable) -> tuple[Replayable, Verdict]:
+        """A quick watch can put a change down to the wrong piece, so a breach is watched again."""
+        with reading([record]):
+            verdict = referee(record, self.measurement.figures)
+        if verdict.breaches and (again := self._games.play_again_carefully(case, record)) != record:
+            with reading([again]):
+                second = referee(again, self.measurement.figures)
+            if second.breaches:  # a program that ignores its generator may have played otherwise
+                return again, second
+        return record, verdict
+
     def _count(self, batch: str, tally: Tally) -> None:
         self.tallies[batch].append(tally)
         self.seen.update(tally.seen)
+        self.thinned |= tally.thinned
         if batch in ("games", "tours"):
             self.moves.add(tally)
 
-    def _records(self, batch: str) -> Iterator[tuple[Case, Record]]:
+    def _records(self, batch: str) -> Iterator[tuple[Case, Replayable]]:
         games, figures = self._games, self.measurement.figures
         if batch == "duels" and not games.lab.one_case_only:
             return iter(self.measurement.games)

@@ -16,6 +16,7 @@ class Moves:
     """Where the Adventurers' moves from each room led."""
 
     def __init__(self, rooms: Map) -> None:
+        self._rooms = rooms
         self.exits: dict[str, Counter[str]] = {room: Counter() for room in rooms.underground}
         self.by_kind: Counter[tuple[str, str, str]] = Counter()  # kind, from, to
 
@@ -24,6 +25,14 @@ class Moves:
             if start in self.exits:
                 self.exits[start][end] += 1
                 self.by_kind[tally.kinds[piece], start, end] += 1
+
+    def without(self, kinds: set[str]) -> "Moves":
+        rest = Moves(self._rooms)
+        for (kind, start, end), count in self.by_kind.items():
+            if kind not in kinds:
+                rest.exits[start][end] += count
+                rest.by_kind[kind, start, end] = count
+        return rest
 
 
 def rooms_in_doubt(taken: dict[str, Counter[str]], rooms: Map) -> list[str]:
@@ -41,12 +50,12 @@ def rooms_in_doubt(taken: dict[str, Counter[str]], rooms: Map) -> list[str]:
 
 
 def missing_doors(taken: dict[str, Counter[str]], rooms: Map) -> set[Door]:
-    """The exits that were never taken, from rooms that were left often enough to tell."""
+    """The exits that were never taken, once no room is in doubt."""
     return {
         (start, end)
         for start, ends in taken.items()
         for end in rooms.exits[start]
-        if ends.total() >= LEAST_MOVES and not ends[end]
+        if ends.total() and not ends[end]
     }
 
 

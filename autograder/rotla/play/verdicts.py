@@ -2,15 +2,17 @@
 
 import contextlib
 from collections.abc import Collection
+from functools import cached_property
 
 from autograder.faults import Crash, Failure
 from autograder.rotla.figures import Figures
 from autograder.rotla.play import batches, samples
-from autograder.rotla.play.blame import unseen
+from autograder.rotla.play.blame import LEFT_BEHIND, unseen
 from autograder.rotla.play.games import Games
 from autograder.rotla.play.own_figures import wrong_figures
 from autograder.rotla.play.refereed import BATCHES, GENERAL_BATCHES, RefereedGames
 from autograder.rotla.play.statistics import Statistics
+from autograder.rotla.play.unwatched import UnwatchedGames
 from autograder.rotla.referee import events
 from autograder.rotla.referee.game import referee
 from autograder.rotla.referee.story import narrate
@@ -45,6 +47,16 @@ class Verdicts:
     @property
     def moves(self) -> samples.Moves:
         return self._played.moves
+
+    @property
+    def thinned(self) -> set[str]:
+        """Kinds whose choices a crash or a breach has kept out of the samples, which skews them."""
+        return self._played.thinned
+
+    @cached_property
+    def unwatched(self) -> UnwatchedGames:
+        has_crashed = bool(self.first_crash())
+        return UnwatchedGames(self._games, self.statistics, has_crashed)
 
     @property
     def failures(self) -> dict[str, Failure]:
@@ -109,6 +121,11 @@ class Verdicts:
     def broke(self, *rules: str) -> bool:
         return any(rule in self.failures for rule in rules)
 
+    @property
+    def leaves_pieces_behind(self) -> bool:
+        """Whether R9 has lost its points for removed pieces that stay in their rooms."""
+        return any(failure.cause == LEFT_BEHIND for failure in self.failures.values())
+
     def first_crash(self) -> Failure | None:
         crashes = (failure for failure in self.failures.values() if isinstance(failure, Crash))
         return self._played.halts.get("games") or next(crashes, None)
@@ -121,12 +138,11 @@ class Verdicts:
         return self._played.blame.is_down_to_the_map(breach.doors)
 
     def was_charged(self, crash: Crash) -> bool:
-        """Whether a rule of play has already lost its points for this crash."""
+        """Whether the engine alone crashes there too, so that a rule of play answers for it."""
         blame = self._played.blame
         if self.failures and (blame.knows(crash) or crash.piece in self._games.sitting_out):
             return True
-        in_setup = None if crash.fatal else self._games.setup_crash
-        return in_setup is not None and in_setup.cause == crash.cause
+        return not self._lab.one_case_only and crash.cause in self.unwatched.examples
 
     def as_charged(self, crash: Crash) -> Crash:
         """Give a hang the cause of its piece's first hang, which may be on another line."""

@@ -1,8 +1,12 @@
 """Notices what changes in a game of RotLA. It runs after every piece's turn, so speed matters."""
 
+import gc
+from collections import deque
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
+from autograder.rotla.probe.hooks import kind_of
 from autograder.rotla.record import Change, Roll, new_change
 from autograder.sandbox.probe.crashes import InterfaceError
 
@@ -28,6 +32,24 @@ def readable_totals(adventurer: Any) -> tuple[Any, Any]:
         return adventurer.damage, adventurer.treasure
     except Exception:  # which R9 reports, if it has been removed
         return UNREADABLE
+
+
+def describe_start(engine: Any) -> dict[str, Any]:
+    party, creatures = list(engine.adventurers)[:50], list(engine.creatures)[:50]
+    return {
+        "adventurers": [*map(kind_of, map(type, party))],
+        "creatures": [*map(kind_of, map(type, creatures))],
+        "rooms": [*map(str, map(label_of, party + creatures))],
+    }
+
+
+def _held_by(holder: object, depth: int = 3) -> Iterator[object]:
+    """What an object's fields hold, whatever they are called, and what collections there hold."""
+    for each in gc.get_referents(holder):
+        if not isinstance(each, list | tuple | set | dict | deque):
+            yield each
+        elif depth:
+            yield from _held_by(each, depth - 1)
 
 
 class Changes:
@@ -72,7 +94,8 @@ class Changes:
         """What a piece's turn changed.
 
         For speed, only the piece itself is read if it met no opponent. Anything else that it
-        changed is found by the next `look`, which comes before the turn ends.
+        changed is found by the next `look`, which comes before the turn ends. That can put a
+        change down to the wrong piece, so a game that broke a rule is watched again with `look`.
         """
         labels, party = self.labels, len(self.party)
         was, label = labels[number], where(self.pieces[number])
@@ -88,6 +111,20 @@ class Changes:
             return self.look()
         labels[number], self._totals[number] = label, readable_totals(self.pieces[number])
         return [self._entry(number)]
+
+    def left_behind(self) -> list[tuple[int, str]]:
+        """Each piece that is off the engine's lists, with a room that still refers to it."""
+        gone = {id(self.pieces[n]): n for n, label in enumerate(self.labels) if label is None}
+        try:
+            rooms = list(self._engine.rooms.items())[:200] if gone else []
+        except Exception:  # which R1 reports
+            return []
+        return [
+            (gone[id(each)], str(label))
+            for label, room in rooms
+            for each in _held_by(room)
+            if id(each) in gone
+        ]
 
     def _relist(self, listed: list[Any]) -> list[int]:
         """Follow the engine's lists, and return the pieces that have left them."""

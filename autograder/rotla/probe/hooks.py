@@ -73,7 +73,7 @@ class Hooks:
 
     def new_engine(self, seed: int, tries: int = TRIES) -> Any:
         """If the set-up raises, try other seeds, so that an occasional crash fails only R3."""
-        generator = random.Random(seed)
+        generator, self.student.part = random.Random(seed), ("setup",)
         try:
             self.dice = self._dice_class(generator)
         except Exception:

@@ -8,13 +8,14 @@ from functools import partial
 from typing import Any
 
 from autograder.rotla.figures import Figures
-from autograder.rotla.probe.changes import label_of, totals_of
+from autograder.rotla.probe.changes import describe_start, totals_of
 from autograder.rotla.probe.hooks import hooks_for, kind_of
 from autograder.rotla.probe.program import run_program
-from autograder.rotla.probe.recorder import PieceCrashed, Recorder, Site, ending_of
+from autograder.rotla.probe.recorder import PieceCrashed, Recorder, Site
 from autograder.rotla.probe.scenes import SCENES
 from autograder.rotla.probe.stage import Stage
 from autograder.rotla.probe.survey import survey
+from autograder.rotla.probe.unwatched import count, finish
 from autograder.rotla.record import Record, Turn
 from autograder.sandbox.probe.crashes import InterfaceError
 from autograder.sandbox.probe.student import StudentCode
@@ -48,7 +49,8 @@ def set_up(student: StudentCode, seed: int, fresh: bool, detail: bool = False) -
     hooks.reseed(seed)
     random.seed(seed + 2)
     engine = hooks.new_engine(seed) if detail else hooks.new_engine(seed, tries=1)
-    record = _describe_start(engine)
+    student.part = None
+    record = describe_start(engine)
     if detail:
         hooks.unwatch()
         party, creatures = list(engine.adventurers)[:50], list(engine.creatures)[:50]
@@ -57,15 +59,6 @@ def set_up(student: StudentCode, seed: int, fresh: bool, detail: bool = False) -
             kind_of(type(piece)): _lineage(student, type(piece)) for piece in party + creatures
         }
     return record
-
-
-def _describe_start(engine: Any) -> dict[str, Any]:
-    party, creatures = list(engine.adventurers)[:50], list(engine.creatures)[:50]
-    return {
-        "adventurers": [*map(kind_of, map(type, party))],
-        "creatures": [*map(kind_of, map(type, creatures))],
-        "rooms": [*map(str, map(label_of, party + creatures))],
-    }
 
 
 def _lineage(student: StudentCode, kind: type) -> dict[str, Any]:
@@ -101,6 +94,7 @@ def play(
     as_handed_in: bool = False,
     boards: bool = False,
     neighbour: bool = False,
+    careful: bool = False,
 ) -> Record:
     """One watched game. With `neighbour`, a second game is played between its turns.
 
@@ -113,7 +107,9 @@ def play(
         hooks.reseed(seed)
         hooks.watch_known_kinds()
         used_global_random = _watch_global_random(seed + 2)
-        watch = partial(Recorder, hooks, sitting_out=sitting_out, contained=contained)
+        watch = partial(
+            Recorder, hooks, sitting_out=sitting_out, contained=contained, careful=careful
+        )
         recorder = watch(hooks.new_engine(seed))
         other = None
         if neighbour:
@@ -139,11 +135,15 @@ def _play_turns(
 ) -> list[Turn]:
     engine, hooks = recorder.engine, recorder.hooks
     renderer = hooks.student.find("rotla", "BoardRenderer")(engine) if boards else None
-    played = []
+    played: list[Turn] = []
     for _ in scene:
         turn = recorder.play_turn(engine.play_turn)
+        if boards and recorder.crashes:  # the game as it was handed in has no more boards
+            return [*played, turn]
         if boards:
+            hooks.student.part = "board", len(played) + 1
             board = renderer.render()  # type: ignore[union-attr]
+            hooks.student.part = None
             if not isinstance(board, str):
                 raise InterfaceError(
                     f"`render()` must return a string, but returned {board!r:.40}."
@@ -156,23 +156,6 @@ def _play_turns(
             with hooks.aside():
                 other = None if other.play_turn(other.engine.play_turn).ending else other
     return played
-
-
-def count(student: StudentCode, seed: int, turns: int, fresh: bool, start: bool) -> list[Any]:
-    """One unwatched game's ending, length and damage, and with `start` what `set_up` would say."""
-    hooks = hooks_for(student, fresh)
-    hooks.reseed(seed)
-    hooks.unwatch()
-    random.seed(seed + 2)
-    engine = hooks.new_engine(seed)
-    party, played = list(engine.adventurers), 0
-    began = _describe_start(engine) if start and not hooks.retried else None
-    while played < turns:
-        engine.play_turn()
-        played += 1
-        if engine.ending() is not None:
-            break
-    return [ending_of(engine), played, sum(adventurer.damage for adventurer in party), began]
 
 
 def each(student: StudentCode, operation: str, requests: list[dict[str, Any]]) -> list[Any]:
@@ -188,5 +171,5 @@ def each(student: StudentCode, operation: str, requests: list[dict[str, Any]]) -
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     operation.__name__: operation
-    for operation in (survey, roll, set_up, rooms, play, count, each, run_program)
+    for operation in (survey, roll, set_up, rooms, play, count, finish, each, run_program)
 }

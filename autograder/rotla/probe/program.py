@@ -5,19 +5,20 @@ import random
 import runpy
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from autograder.rotla.figures import Figures
-from autograder.rotla.probe.hooks import hooks_for
-from autograder.rotla.probe.recorder import Recorder, ending_of
+from autograder.rotla.probe.hooks import TRIES, Hooks, hooks_for
+from autograder.rotla.probe.recorder import PieceCrashed, Recorder, Site, ending_of
 from autograder.rotla.probe.scenes import SCENES, hoard
 from autograder.rotla.probe.stage import Stage
 from autograder.rotla.record import Played, Turn
 from autograder.sandbox.probe import StopKind
 from autograder.sandbox.probe.console import KEPT_BYTES
-from autograder.sandbox.probe.crashes import InterfaceError
+from autograder.sandbox.probe.crashes import InterfaceError, describe
 from autograder.sandbox.probe.pauses import whole_program
 from autograder.sandbox.probe.student import StudentCode, seeded_by_default
 
@@ -25,6 +26,7 @@ HURRIED_AFTER = 150  # turns; a correct game then ends within a few more
 PROGRAM_TURNS = 250
 MOST_GAMES = 200
 REAL_ROLLS = 8
+MOST_CRASHES = 20
 
 
 @dataclass
@@ -69,25 +71,67 @@ def run_program(
     figures: dict[str, Any],
     options: list[str],
     scenes: list[list[Any]],
+    sitting_out: Sequence[str] = (),
+    dice: int = 0,
 ) -> dict[str, Any]:
-    """What it printed, and the games that it really played. `scenes` direct the first ones."""
+    """What it printed, and the games that it really played. `scenes` direct the first ones.
+
+    It goes on after a crash in the engine, as `play` does, so that whether its output can be judged
+    is not left to luck. Those crashes are reported, and the grader counts how often they happen.
+    """
     if "rotla/__main__.py" not in student.sources("rotla"):
         raise InterfaceError("Could not find rotla/__main__.py, which `python -m rotla` runs.")
-    hooks, screen = hooks_for(student, fresh=True), student.console.output
-    # The dice follow the options alone, so that two runs with one `--seed` can be compared.
-    hooks.reseed(zlib.crc32(" ".join(options).encode()))
+    contained: set[Site] = set()
+    while True:
+        hooks = hooks_for(student, fresh=True)
+        # The dice do not follow `seed`, so that two runs with one `--seed` can be compared.
+        hooks.reseed(zlib.crc32(" ".join(options).encode()) + dice)
+        careful = "--runs" not in options
+        watch = partial(
+            Recorder, hooks, sitting_out=sitting_out, contained=contained, careful=careful
+        )
+        try:
+            return _run(hooks, watch, seed, Figures(**figures), options, scenes)
+        except PieceCrashed as crashed:
+            contained.add(crashed.site)
+            student.console.reset()
+
+
+def _run(
+    hooks: Hooks,
+    watch: Callable[[Any], Recorder],
+    seed: int,
+    staged_for: Figures,
+    options: list[str],
+    scenes: list[list[Any]],
+) -> dict[str, Any]:
+    student, screen = hooks.student, hooks.student.console.output
     hooks.watch_known_kinds()
     hooks.real_rolls_wanted = REAL_ROLLS
     random.seed(seed + 2)
-    original, staged_for = hooks.engine_class.play_turn, Figures(**figures)
+    construct, original = hooks.engine_class.__init__, hooks.engine_class.play_turn
     games: list[Directed] = []
+    setup_crashes: list[dict[str, Any]] = []
+
+    def crashes() -> list[dict[str, Any]]:
+        in_games = (each for game in games for each in game.stage.recorder.crashes.values())
+        return [*setup_crashes, *in_games][:MOST_CRASHES]
+
+    def set_up(*arguments: Any, **keywords: Any) -> Any:
+        for _ in range(TRIES - 1):
+            try:
+                return construct(*arguments, **keywords)
+            except (LookupError, ValueError) as error:
+                setup_crashes.append(describe(error, student.folder))
+        return construct(*arguments, **keywords)
 
     def play_turn(engine: Any, *arguments: Any, **keywords: Any) -> Any:
+        student.part = None
         if not (games and games[-1].is_played_by(engine)):
             if len(games) == MOST_GAMES:
                 raise InterfaceError(f"The program was still playing after {MOST_GAMES} games.")
             name, *settings = scenes[len(games)] if len(games) < len(scenes) else ["ordinary"]
-            stage = Stage(Recorder(hooks, engine), staged_for)
+            stage = Stage(watch(engine), staged_for)
             games.append(Directed(stage, SCENES[name](stage, *settings)))
         game = games[-1]
         game.direct()
@@ -104,13 +148,15 @@ def run_program(
             room.encode() in screen.kept[start:] for room in staged_for.map.rooms
         ):
             del screen.kept[start:]
-        return results[0]
+        student.part = ("program",)
+        return results[0] if results else None
 
     def press_enter() -> str:
         print()
         return "\n"
 
-    hooks.engine_class.play_turn = play_turn
+    hooks.engine_class.__init__, hooks.engine_class.play_turn = set_up, play_turn
+    student.part = ("program",)
     student.console.keyboard.typist, sys.argv = press_enter, ["rotla", *options]
     try:
         with seeded_by_default(seed + 3), whole_program():
@@ -124,8 +170,13 @@ def run_program(
                 f"The program exited with {stop.code!r:.200}. {complaint}",
                 kind=StopKind.ENDLESS_GAME if endless else StopKind.INTERFACE,
             ) from None
+    except Exception:
+        if not crashes():
+            raise
+        # What follows a crash may come from it, and at home the program would have ended there.
+        return {"output": None, "own_dice": [], "games": [], "record": None, "crashes": crashes()}
     finally:
-        hooks.engine_class.play_turn = original
+        hooks.engine_class.__init__, hooks.engine_class.play_turn = construct, original
     if len(screen.kept) == KEPT_BYTES:
         message = "The program printed more than 1 MB. Start debug lines with DEBUG."
         raise InterfaceError(message, kind=StopKind.LONG_OUTPUT)
@@ -134,4 +185,5 @@ def run_program(
         "own_dice": hooks.real_rolls,
         "games": [game.summary() for game in games],
         "record": games[0].stage.recorder.record(games[0].turns) if len(games) == 1 else None,
+        "crashes": crashes(),
     }

@@ -12,7 +12,7 @@ from autograder.sandbox.probe.crashes import ActorFailed, describe
 
 # Going on after one of these would use up the time that the other pieces' checks need.
 COSTLY = (RecursionError, MemoryError, OSError, Flood)
-Site = tuple[str, str, int]  # an exception's type, and the file and line that raised it
+Site = tuple[object, ...]  # an exception's type, and each file and line of its traceback
 
 
 class PieceCrashed(BaseException):
@@ -30,11 +30,12 @@ def ending_of(engine: Any) -> str | None:
 
 
 def site_of(error: BaseException) -> Site:
-    trace = error.__traceback__
-    while trace and trace.tb_next:
+    """The whole path counts, since an engine may catch on one path what it lets out on another."""
+    places, trace = [], error.__traceback__
+    while trace:
+        places.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno))
         trace = trace.tb_next
-    file, line = (trace.tb_frame.f_code.co_filename, trace.tb_lineno) if trace else ("", 0)
-    return type(error).__name__, file, line
+    return type(error).__name__, *places
 
 
 class Recorder:
@@ -44,14 +45,19 @@ class Recorder:
         engine: Any,
         sitting_out: Collection[str] = (),
         contained: Collection[Site] | None = None,
+        careful: bool = False,
     ) -> None:
         """If `contained` is None, the game is played as it was handed in, and a crash ends it.
 
         Otherwise a piece that raises at one of those sites loses only its own turn. Exceptions
         from other sites are passed on to the engine, which may well catch them.
+
+        A `careful` watch reads every piece after every step, which is slower.
         """
         self.hooks, self.engine = hooks, engine
-        self._sitting_out, self._contained = sitting_out, contained
+        self._sitting_out, self._contained, self._careful = sitting_out, contained, careful
+        self._student, self._turn = hooks.student, 0
+        self._student.part = None
         self._changes = Changes(engine)
         self.party, self.pieces = self._changes.party, self._changes.pieces
         self.kinds = [kind_of(type(piece)) for piece in self.pieces]
@@ -67,9 +73,9 @@ class Recorder:
         self._second_roll: int | None = None
         self._numbers = self._changes.numbers
         self._steps: list[Step] = []
-        self._raised: BaseException | None = None  # by a piece, and passed on to the engine
+        self._raised: tuple[BaseException, Site] | None = None  # by a piece, to the engine
         self._failure: ActorFailed | None = None
-        self._crashes: dict[Site, dict[str, Any]] = {}
+        self.crashes: dict[Site, dict[str, Any]] = {}
 
     @property
     def adventurer_acts(self) -> bool:
@@ -86,31 +92,35 @@ class Recorder:
         staged = self._changes.look() if self.staged else []
         crash = ending = ending_crash = None
         self._steps, self.staged = [], False
-        self.actor, self.hooks.watcher = None, self
+        self.actor, self.hooks.watcher, self._turn = None, self, self._turn + 1
+        self._student.part = "engine", self._turn, -1
         try:
             play()
         except BaseException as error:
-            if self._contained is not None and error is self._raised:
-                raise PieceCrashed(site_of(error)) from None
+            if self._contained is not None and self._raised and error is self._raised[0]:
+                raise PieceCrashed(self._raised[1]) from None
             if isinstance(error, COSTLY):
                 raise
             crash = self._note(error)
         finally:
-            self.hooks.watcher = None
+            self.hooks.watcher = self._student.part = None
         if self._failure:
             raise self._failure
         if self.actor is not None:
             self._steps.append(Step(self._number, self.rolls, self._changes.look(), self._crash))
         order = [self._numbers.get(id(piece), -1) for piece in self.engine.creatures]
+        self._student.part = "ending", self._turn
         try:
             ending = ending_of(self.engine)
         except Exception as error:
             ending_crash = self._note(error)
+        self._student.part = None
         return Turn(staged, self._steps, order, ending, crash, ending_crash)
 
     def record(self, turns: list[Turn]) -> Record:
-        crashes = list(self._crashes.values())
-        return Record(self.kinds, len(self.party), self._changes.start, turns, crashes)
+        start, crashes = self._changes.start, list(self.crashes.values())
+        left = self._changes.left_behind() if self._careful else []
+        return Record(self.kinds, len(self.party), start, turns, crashes, left_behind=left)
 
     def act(self, piece: Any, turn: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
         """Stand in for `take_turn`. One piece's consecutive calls make one step."""
@@ -121,13 +131,19 @@ class Recorder:
             if number is None:
                 return turn(piece, *arguments, **keywords)
             if self.actor is not None:
-                changes = self._changes.after(self._number, self.rolls)
+                self._student.part = None
+                if self._careful:
+                    changes = self._changes.look()
+                else:
+                    changes = self._changes.after(self._number, self.rolls)
                 self._steps.append(new_step((self._number, self.rolls, changes, self._crash)))
             self.actor, self._number, self.rolls = piece, number, []
             self._crash = self._second_roll = None
         if self._sitting_out and self.kinds[self._number] in self._sitting_out:
             self._crash = SAT_OUT
             return None
+        outer = self._student.part
+        self._student.part = "piece", self._turn, len(self._steps)
         try:
             return turn(piece, *arguments, **keywords)
         except BaseException as error:
@@ -136,13 +152,17 @@ class Recorder:
             elif self._contained and site_of(error) in self._contained:
                 self._crash = self._note(error)
             else:
-                self._raised = error
+                self._raised = error, site_of(error)
                 raise
+        finally:  # an engine may run the piece's fights itself, after this call
+            if not (outer and outer[0] == "piece"):
+                self._student.part = "engine", self._turn, len(self._steps)
         return None
 
     def roll(self, fair: int) -> int:
         if self.actor is None:
             return fair
+        part, self._student.part = self._student.part, None
         room = where(self.actor)
         if not (self._fight and self._search):
             value = fair
@@ -153,12 +173,13 @@ class Recorder:
         else:
             value, self._second_roll = self._fight()
         self.rolls.append(new_roll((value, room)))
+        self._student.part = part
         return value
 
     def _note(self, error: BaseException) -> int:
         """The index of this error among the game's crashes, which has one entry for each site."""
         if self._contained is None:
             raise error
-        if (site := site_of(error)) not in self._crashes:
-            self._crashes[site] = describe(error, self.hooks.student.folder)
-        return list(self._crashes).index(site)
+        if (site := site_of(error)) not in self.crashes:
+            self.crashes[site] = describe(error, self._student.folder)
+        return list(self.crashes).index(site)

@@ -43,7 +43,14 @@ class Stage:
         for piece in pieces:
             if where(piece) != room:
                 self.recorder.staged = True
-                piece.move_to(self._room(room))
+                target = self._room(room)
+                try:
+                    piece.move_to(target)
+                except Exception:
+                    # A crash in this game may have left the piece half moved. At home the game
+                    # would have ended there, so this is no second bug.
+                    if not self.recorder.crashes:
+                        raise
 
     def corner(self, level: int) -> str:
         """A corner, from which nobody reaches another level in one turn. `level` wraps round."""

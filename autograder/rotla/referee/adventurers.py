@@ -8,11 +8,13 @@ from autograder.rotla.referee.fights import (
     margin,
     note_fights,
     pairs,
+    told,
     with_bonus,
     wrong_outcome,
 )
 from autograder.rotla.referee.position import Position, Visit, visits
 from autograder.rotla.referee.verdict import Breach, Fork, Meeting, Tally
+from autograder.text import counted
 
 # A miscount under any of these rules makes the Runner's two actions hard to tell apart.
 HIDE_THE_RUNNER = ("R4", "R5", "R6", "R10")
@@ -180,7 +182,8 @@ def _judge_actions(
         )
         removed = sum(change.room is None for change in changes if change.piece in foes)
         if expected != (observed := (removed, damage - before.damage[piece])):
-            return wrong_outcome(before.figures, kind, fights, expected, observed, foes)
+            met = f"met {counted(len(foes), 'Creature')}"
+            return wrong_outcome(before.figures, kind, fights, expected, observed, foes, met)
         note_fights(before.figures, tally, kind, fights)
     breach = _judge_searches(
         before.figures, kind, searches, treasure - before.treasure[piece], tally
@@ -208,13 +211,17 @@ def _judge_roll_count(
     if not foes:
         if len(rolls) == 1:
             return None
-        message = f"was in {room} with no Creature. Expected one roll, to search, but got {rolls}."
+        message = (
+            f"was in {room} with no Creature. Expected one roll, to search, but {told(rolls)}."
+        )
         return Breach("R10", message, ("R7", "R9") if rolls else (), unless_miscount=("R9",))
     may_skip = removed or kind == "Sneaker"
     if len(rolls) == 2 * foes or (may_skip and len(rolls) < 2 * foes and len(rolls) % 2 == 0):
         return None
-    message = f"met {foes} Creature(s) in {room}. Expected {2 * foes} rolls, two for each fight"
-    message += f", but got {rolls}." if rolls else ", but nobody rolled."
+    message = (
+        f"met {counted(foes, 'Creature')} in {room}. Expected {2 * foes} rolls, two for each "
+        f"fight, but {told(rolls)}."
+    )
     if kind == "Sneaker":
         return Breach("R12", f"{message} Avoiding a fight takes no roll.", ("R6", "R7"))
     if len(rolls) > 2 * foes:
@@ -237,6 +244,7 @@ def _judge_searches(
         return Breach("R6", "gained treasure in a room with a Creature, where it does not search.")
     rolled = " and ".join(with_bonus(roll, bonus) for roll in rolls)
     message = (
-        f"searched and rolled {rolled}. Expected {expected} treasure(s), but it gained {found}."
+        f"searched and rolled {rolled}. Expected it to find {counted(expected, 'treasure')}, "
+        f"but it found {found or 'none'}."
     )
     return Breach("R11", message, ("R10",)) if bonus else Breach("R10", message)

@@ -7,10 +7,13 @@ from autograder.rotla.referee.fights import (
     legal_attacks,
     note_fights,
     pairs,
+    told,
     wrong_outcome,
 )
 from autograder.rotla.referee.position import Position
+from autograder.rotla.referee.turns import SKIPPING
 from autograder.rotla.referee.verdict import Blink, Breach, Meeting, Tally
+from autograder.text import listed
 
 
 def moved_rightly(before: Position, piece: int, changes: list[Change], tally: Tally) -> bool:
@@ -39,29 +42,33 @@ def judge_creature(
         stray = Breach("R7", f"rolled the dice in {room}, where no Adventurer is.", ("R9",))
         proper = [roll for roll in rolls if roll.room in occupied]
         return [stray, *judge_creature(before, piece, proper, changes, tally)]
-    if start in occupied and (room != start or end not in (start, None)):
-        return [
-            Breach(
-                "R14",
-                f"left {start}, where an Adventurer is. Expected it to stay.",
-                allowed=(start,),
-            )
-        ]
-    if end not in (room, None):
+    if start not in occupied and end not in (room, None):
+        tally.thinned.add(before.kinds[piece])
         return [Breach("R18", f"fought in {room} and then went to {end}. Expected the move first.")]
-    breaches = []
-    if start in occupied:
-        tally.seen[events.CREATURE_STAY] += 1
-    elif start in before.map.level and (judge := MOVES.get(before.kinds[piece])):
-        if breach := judge(before, piece, start, room, occupied, tally):
-            breaches.append(breach)
-        elif room != start:
-            tally.seen[events.CREATURE_MOVE] += 1
+    breaches = judge_creatures_move(
+        before, piece, room if end is None or end == start else end, tally
+    )
+    if start in occupied and breaches:
+        return breaches
     if room in occupied or end is None:
         values = [value for value, _ in rolls]
         if breach := _judge_attack(before, piece, room, values, changes, tally):
             breaches.append(breach)
     return breaches
+
+
+def judge_creatures_move(before: Position, piece: int, end: str, tally: Tally) -> list[Breach]:
+    start, occupied = str(before.rooms[piece]), before.rooms[: len(before.party)]
+    if start in occupied:
+        if end != start:
+            message = f"left {start}, where an Adventurer is. Expected it to stay."
+            return [Breach("R14", message, allowed=(start,))]
+        tally.seen[events.CREATURE_STAY] += 1
+    elif start in before.map.level and (judge := MOVES.get(before.kinds[piece])):
+        if breach := judge(before, piece, start, end, occupied, tally):
+            return [breach]
+        tally.seen[events.CREATURE_MOVE] += end != start
+    return []
 
 
 def _orbit(
@@ -151,27 +158,40 @@ def _judge_attack(
     if possible and len(present) == 1:
         removed, (hurt_by,) = possible[0]
         expected, seen = (int(removed), hurt_by), (int(observed[0]), damage[0])
-        return wrong_outcome(before.figures, kinds[0], fights, expected, seen, [piece])
-    met = f"was in {room} with the {' and the '.join(kinds)}"
+        return wrong_outcome(
+            before.figures, kinds[0], fights, expected, seen, [piece], f"met the {kinds[0]}"
+        )
+    if not kinds:
+        return Breach("R9", f"left `engine.creatures` in {room}, where it had nobody to fight.")
+    met = f"was in {room} with {listed(map(before.name, present))}, and {told(rolls)}"
     if len(rolls) % 2 and "Sneaker" in kinds:
-        message = f"{met}, and the rolls were {rolls}. Avoiding a fight takes no roll."
+        message = f"{met}. Avoiding a fight takes no roll."
         return Breach("R12", message, ("R6", "R7", "R18"), miscount=True)
     shorter = (fights[:count] for count in range(min(len(fights), len(kinds) + 1)))
     effects = (
         effect for each in shorter for effect in legal_attacks(before, present, each).values()
     )
     if observed[0] and any(removed for removed, _ in effects):
-        message = f"{met}, and fought on after losing a fight. The rolls were {rolls}."
+        message = f"{met}. So it fought on after it had lost a fight."
         return Breach("R9", message, ("R7", "R8", "R11"), unless_miscount=("R12",))
+    effects_seen = [
+        f"the {kind} took {n} damage" for kind, n in zip(kinds, damage, strict=True) if n
+    ]
+    effects_seen += [f"the {before.kinds[piece]} was removed"] * observed[0]
     message = (
-        f"{met}. Expected one fight of two rolls with each, until it is removed. The rolls were "
-        f"{rolls}, the damage taken {damage}, and it was {'' if observed[0] else 'not '}removed."
+        f"{met}. Then {listed(effects_seen)}. " if effects_seen else f"{met}. Nobody came to harm. "
     )
+    if possible:
+        message += "No order of fighting them gives that result from those rolls."
+    else:
+        message += (
+            "Expected one fight of two rolls with each Adventurer, until the Creature is removed."
+        )
     too_few = not observed[0] and len(fights) < len(kinds) - kinds.count("Sneaker")
     unless: tuple[str, ...] = ()
     miscounts = ("R6", "R9") if len(rolls) % 2 else ("R9",)
-    if too_few and fights:
-        message += " Removing from a list while looping over it skips an item."
+    if too_few and any(before.after(each, changes).room is None for each in present):
+        message += f" {SKIPPING}"
     if fights and len(present) > 1:  # a Creature that should be gone may fight no more
         unless = ("R9",) if too_few else ("R7", "R8", "R9", "R11", "R12")
     lingering = (piece,) if fights and not observed[0] else ()

@@ -6,6 +6,7 @@ from autograder.rotla.figures import Figures
 from autograder.rotla.referee import events
 from autograder.rotla.referee.position import Position
 from autograder.rotla.referee.verdict import Breach, Tally
+from autograder.text import counted, listed
 
 Fight = tuple[int, int]  # the Adventurer's roll, and then the Creature's
 Order = tuple[int, ...]  # the Adventurers that a Creature fights, one after another
@@ -49,6 +50,10 @@ def note_fights(figures: Figures, tally: Tally, kind: str, fights: list[Fight]) 
             tally.seen[events.BONUS_WIN[kind]] += 1
 
 
+def told(rolls: list[int]) -> str:
+    return f"the dice gave {listed(rolls)}" if rolls else "nobody rolled"
+
+
 def with_bonus(roll: int, bonus: int) -> str:
     return f"{roll} + {bonus}" if bonus else str(roll)
 
@@ -60,17 +65,25 @@ def wrong_outcome(
     expected: tuple[int, int],
     observed: tuple[int, int],
     foes: list[int],
+    met: str,
 ) -> Breach:
     """Fights whose (Creatures removed, damage taken) is not what their rolls call for."""
     bonus = figures.fight_bonus.get(kind, 0)
     rolled = ", then ".join(f"{with_bonus(own, bonus)} against {other}" for own, other in fights)
-    message = (
-        f"was in a fight where the {kind}, who rolls first, rolled {rolled or 'nothing'}. Expected "
-        f"{expected[0]} Creature(s) removed and {expected[1]} damage, but {observed[0]} left "
-        f"`engine.creatures` and the {kind} took {observed[1]} damage."
+    rolls = f"The {kind}, who rolls first, had {rolled}" if fights else "Nobody rolled"
+    due, done = (
+        _outcome(kind, *expected, "remove", "do"),
+        _outcome(kind, *observed, "removed", "did"),
     )
+    message = f"{met}. {rolls}. That should {due}, but it {done}."
     lingering = tuple(foes) if observed[0] < expected[0] else ()
     # A bonus is only to blame if the Adventurers who have none fight correctly.
     suspects = {"R8": bonus, "R9": lingering, "R12": kind == "Sneaker"}
     unless = tuple(rule for rule, could_explain in suspects.items() if could_explain)
     return Breach("R11" if bonus else "R8", message, unless, ("R9",), lingering=lingering)
+
+
+def _outcome(kind: str, removed: int, damage: int, remove: str, do: str) -> str:
+    parts = [f"{remove} {counted(removed, 'Creature')}"] if removed else []
+    parts += [f"{do} {damage} damage to the {kind}"] if damage else []
+    return " and ".join(parts) or f"{do} nothing"

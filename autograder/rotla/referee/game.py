@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from autograder.rotla.figures import Figures
 from autograder.rotla.record import SAT_OUT, Change, Record, Step, Turn
+from autograder.rotla.referee import events
 from autograder.rotla.referee.adventurers import (
     judge_adventurer,
     judge_move,
     note_fork,
     searched_rightly,
 )
-from autograder.rotla.referee.creatures import judge_creature, moved_rightly
+from autograder.rotla.referee.creatures import judge_creature, judge_creatures_move, moved_rightly
 from autograder.rotla.referee.position import Position
 from autograder.rotla.referee.turns import (
     judge_changes,
@@ -28,9 +29,10 @@ def referee(record: Record, figures: Figures) -> Verdict:
     """
     verdict, position = Verdict(tally=Tally(record.kinds)), Position(record, figures)
     order, following = list(position.creatures), True
+    left_behind = dict(record.left_behind)
     for number, turn in enumerate(record.turns, 1):
         position.apply(turn.staged)
-        following = following and _referee_turn(position, number, turn, order, verdict)
+        following = following and _referee_turn(position, number, turn, order, left_behind, verdict)
         if not following or turn.crash is not None:  # the ending can still be judged
             position.apply([change for step in turn.steps for change in step.changes])
         order = turn.order
@@ -63,7 +65,12 @@ def _judge_chance(record: Record) -> Iterator[Breach]:
 
 
 def _referee_turn(
-    position: Position, number: int, turn: Turn, order: list[int], verdict: Verdict
+    position: Position,
+    number: int,
+    turn: Turn,
+    order: list[int],
+    left_behind: dict[int, str],
+    verdict: Verdict,
 ) -> bool:
     """Add one turn to `verdict`, and return whether the game can be followed further."""
     steps, tally, party, acted = turn.steps, verdict.tally, len(position.party), []
@@ -76,6 +83,8 @@ def _referee_turn(
         )
         return False
     # If the engine crashed, it may have left the last step unfinished.
+    if turn.crash is not None and steps:
+        tally.thinned.add(position.kinds[steps[-1].piece])
     for index, step in enumerate(steps if turn.crash is None else steps[:-1]):
         piece, rolls, changes, crash = step
         if crash is None and (
@@ -94,7 +103,7 @@ def _referee_turn(
             if step.crash is None:
                 breaches = _judge_step(position, step, tally)
             else:
-                breaches = list(_judge_crash(position, number, index, step, verdict))
+                breaches = _judge_crash(position, number, index, step, verdict)
                 if len(step.rolls) > 1:
                     return False
         elif step.rolls or step.changes:
@@ -110,11 +119,18 @@ def _referee_turn(
             )
             breaches = [Breach("R9", message, miscount=True), *_judge_step(position, step, tally)]
         for breach in breaches:
-            verdict.breaches.append(
-                _in_context(position, number, step, breach._replace(step=index))
-            )
+            if breach.miscount or breach.rule in ("R4", "R9"):
+                tally.thinned.add(position.kinds[piece])
+            if not _may_follow_from_a_crash(position, step, breach.allowed):
+                told = _in_context(position, number, step, breach._replace(step=index))
+                verdict.breaches.append(_with_the_removed(position, step, told, left_behind, tally))
             if breach.lingering:
                 return False
+        if crash is not None and crash != SAT_OUT:
+            position.crashed.add(piece)
+        for change in step.changes:
+            if change.room is None:
+                position.removed_at.setdefault(change.piece, (number, index))
         position.apply(step.changes)
     if turn.crash is None and (disorder := judge_order(position, due, turn.order, acted, tally)):
         verdict.breaches.append(
@@ -125,32 +141,68 @@ def _referee_turn(
 
 def _judge_crash(
     before: Position, number: int, index: int, step: Step, verdict: Verdict
-) -> Iterator[Breach]:
+) -> list[Breach]:
     """Note what a piece was doing when it crashed. A move that it made first still counts."""
     piece, _, changes, crash = step
-    kind, start, end = (
-        before.kinds[piece],
-        str(before.rooms[piece]),
-        before.after(piece, changes).room,
-    )
+    kind, start = before.kinds[piece], str(before.rooms[piece])
+    end, tally = before.after(piece, changes).room, verdict.tally
     if piece in before.creatures:
         rule = "R18" if before.within(end or start, before.party) else "R14"
     elif end == start and not step.rolls:
         rule = "R5"
     else:
-        if end and kind != "Runner":
-            note_fork(before, piece, end, verdict.tally)
         rule = "R6" if end is None or before.within(end, before.creatures) else "R10"
-        if (
-            end
-            and kind != "Runner"
-            and (breach := judge_move(before, piece, start, end, verdict.tally))
-        ):
-            yield breach
+    breaches = []
+    if end and piece in before.creatures and crash != SAT_OUT and (end != start or rule == "R18"):
+        breaches = judge_creatures_move(before, piece, end, tally)
+    elif end and rule in ("R6", "R10") and kind != "Runner":
+        note_fork(before, piece, end, tally)
+        breaches = [*filter(None, [judge_move(before, piece, start, end, tally)])]
+    else:
+        tally.thinned.add(kind)
+    # Whether the Sneaker would have fought is lost too, whichever side crashed.
+    here = before.within(end or start, before.party) if rule == "R18" else [piece] * (rule == "R6")
+    if "Sneaker" in (before.kinds[each] for each in here):
+        tally.thinned.add(events.SNEAKER_MEETING)
     if crash == SAT_OUT:
         verdict.sat_out = True
-    elif crash is not None:
+    elif crash is not None and not _may_follow_from_a_crash(before, step):
         verdict.stoppages.append(Stoppage(crash, number, index, kind, rule))
+    return breaches
+
+
+def _rooms_of(before: Position, step: Step) -> set[str | None]:
+    ends = before.rooms[step.piece], before.after(step.piece, step.changes).room
+    return {*ends, *(roll.room for roll in step.rolls)} - {None}
+
+
+def _may_follow_from_a_crash(before: Position, step: Step, rooms: tuple[str, ...] = ()) -> bool:
+    """A crash can leave a piece half moved. At home the game would have ended there, so what goes
+    wrong later with that piece, or with its opponents near it, proves nothing."""
+    near, side = _rooms_of(before, step).union(rooms), step.piece in before.party
+    return any(
+        piece == step.piece or (before.rooms[piece] in near and (piece in before.party) != side)
+        for piece in before.crashed
+    )
+
+
+def _with_the_removed(
+    before: Position, step: Step, breach: Breach, left_behind: dict[int, str], tally: Tally
+) -> Breach:
+    """The breach as R9's, if it happened in a room that still held a piece removed earlier."""
+    for piece, room in left_behind.items():
+        if piece in before.removed_at and room in _rooms_of(before, step):
+            tally.thinned.update(before.kinds)
+            turn, index = before.removed_at[piece]
+            message = (
+                f"on turn {turn} {before.name(piece)} was removed, but room {room} still held it "
+                "when the game ended. A removed piece must leave its room, as well as the "
+                f"engine's list.\nThere, {breach.message}"
+            )
+            return Breach(
+                "R9", message, miscount=True, instead_of=breach.rule, turn=turn, step=index
+            )
+    return breach
 
 
 def _judge_step(before: Position, step: Step, tally: Tally) -> list[Breach]:
@@ -175,8 +227,7 @@ def _removed_late(before: Position, breach: Breach, later: list[Step]) -> list[i
 
 def _in_context(before: Position, number: int, step: Step, breach: Breach) -> Breach:
     """The breach with its turn, its actor and the levels that matter."""
-    piece, rolls, changes, _ = step
-    rooms = [before.rooms[piece], before.after(piece, changes).room, *(roll.room for roll in rolls)]
+    piece, rooms = step.piece, _rooms_of(before, step)
     levels = sorted({before.map.level[room] for room in rooms if room in before.map.level})
     rows = [f"    {row}" for level in levels for row in before.draw(level)]
     board = ("Just before it acted:", *rows) if rows else ()

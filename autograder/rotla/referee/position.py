@@ -17,6 +17,8 @@ class Position:
         self.creatures = range(record.party, len(self.kinds))
         self.rooms: list[str | None] = [None] * len(self.kinds)
         self.damage, self.treasure = [0] * len(self.kinds), [0] * len(self.kinds)
+        self.crashed: set[int] = set()  # the pieces that have raised in this game
+        self.removed_at: dict[int, tuple[int, int]] = {}  # by piece, the turn and the step
         self.apply(record.start)
 
     def apply(self, changes: list[Change]) -> None:

@@ -98,7 +98,7 @@ class _StepInWords:
 
     def __init__(self, before: Position, step: Step) -> None:
         self._before, self._actor = before, step.piece
-        self._kind = before.kinds[step.piece]
+        self._kind, self._crashed = before.kinds[step.piece], step.crash is not None
         changes = step.changes
         self._removed = [c.piece for c in changes if c.room is None and before.rooms[c.piece]]
         self._damage = Counter({c.piece: c.damage - before.damage[c.piece] for c in changes})
@@ -129,7 +129,7 @@ class _StepInWords:
     def _visit(self, room: str, rolls: list[int]) -> None:
         who = "then it" if self.lines else self._before.name(self._actor)
         if self.path[-1:] == [room]:
-            self._say(f"{who} stays in {room}")
+            self._say(f"{who} {'is' if self._crashed else 'stays'} in {room}")
         else:
             origin = f" from {self.path[-1]}" if self.path else ""
             self._say(f"{who} moves{origin} to {room}")
@@ -150,7 +150,8 @@ class _StepInWords:
         if found := roll in self._searches:
             self._searches.remove(roll)
             self._treasure[self._actor] -= 1
-        self._say(f"it searches, rolls {total} and finds {'a treasure' if found else 'nothing'}")
+        result = " and finds a treasure" if found else "" if self._crashed else " and finds nothing"
+        self._say(f"it searches, rolls {total}{result}" if result else f"it rolls {total}")
 
     def _walk_in_on(self, foes: list[int], fights: list[Fight]) -> None:
         """The Adventurer's fights. A fight that it won was with a Creature that was removed."""
@@ -223,15 +224,17 @@ class _StepInWords:
             if attacked and adventurer in self._removed:
                 self._removed.remove(adventurer)
                 result += ", and is removed"
+        elif self._crashed:
+            result = ""
         elif lead:
             result = "The Creature is not removed" if lead > 0 else "It does no damage"
         else:
             result = "It is a tie"
         total = _total(fight[0], self._bonus(adventurer))
-        self._say(f"fight: {name} rolls {total}, and {foe} rolls {fight[1]}. {result}")
+        self._say(f"fight: {name} rolls {total}, and {foe} rolls {fight[1]}. {result}".rstrip(". "))
 
     def _no_fight(self, adventurer: int, foe: str) -> None:
-        if adventurer not in self._removed:
+        if adventurer not in self._removed and not self._crashed:  # which may have come first
             verb = "avoids a" if self._before.kinds[adventurer] == "Sneaker" else "has no"
             self._say(f"{self._before.name(adventurer)} {verb} fight with {foe}")
 

@@ -5,6 +5,9 @@ from autograder.rotla.record import Change, Roll, Step
 from autograder.rotla.referee import events
 from autograder.rotla.referee.position import Position
 from autograder.rotla.referee.verdict import Breach, Tally
+from autograder.text import counted
+
+SKIPPING = "One common cause is removing from a list while looping over it, which skips an item."
 
 
 def judge_changes(
@@ -16,17 +19,18 @@ def judge_changes(
             continue
         was = before.rooms[piece]
         if piece in before.party:
+            then = f"took its turn, and then {'it' if piece == actor else before.name(piece)} had"
             if damage < 0:
-                message = f"left {before.name(piece)} with no count in `damage` or `treasure`."
+                message = f"{then} no number in `damage` or `treasure`."
                 return Breach(
                     "R9", f"{message} Both stay readable after removal.", lingering=(piece,)
                 )
             if treasure < before.treasure[piece]:
-                message = f"left {before.name(piece)} with less treasure than before."
+                message = f"{then} less treasure than before."
                 return Breach("R9" if room is None else "R10", message)
             if (room is None) != (damage >= before.figures.fatal_damage):
                 message = (
-                    f"left {before.name(piece)} with {damage} damage and "
+                    f"{then} {damage} damage and was "
                     f"{'still in' if room else 'no longer in'} `engine.adventurers`. Expected "
                     f"removal at {before.figures.fatal_damage} damage, before the next piece acts."
                 )
@@ -39,14 +43,23 @@ def judge_changes(
             r.room == was for r in rolls
         )
         if not fought or room not in (was, None) or treasure != before.treasure[piece]:
-            message = (
-                f"was the last to have `take_turn` called when {before.name(piece)} in {was} "
-                f"{'was removed' if room is None else 'changed'}, with no fight between the two."
-            )
+            other = before.name(piece) + (f" in {was}" if was else ", removed earlier,")
+            message = f"took its turn, and then {other} {_change(before, piece, room, treasure)}."
+            message += "" if fought else " There was no fight between the two."
             if room is None or was is None:
                 return Breach("R9", message, ("R8",))
             return Breach("R4", message, ("R8",), miscount=True)
     return None
+
+
+def _change(before: Position, piece: int, room: str | None, treasure: int) -> str:
+    if room != before.rooms[piece]:
+        return f"was in {room}" if room else "was removed"
+    return (
+        "had another amount of damage"
+        if treasure == before.treasure[piece]
+        else "had another amount of treasure"
+    )
 
 
 def moves_come_first(position: Position, steps: list[Step]) -> bool:
@@ -84,7 +97,7 @@ def judge_order(
         message = f"the turn stopped early at '{ending}'. Expected the rest of the turn first."
         return Breach("R19", message, unless_miscount=("R4",))
     if skipped:
-        hint = " Removing from a list while looping over it skips an item." if acted else ""
+        hint = f" {SKIPPING}" if acted != due[: len(acted)] else ""
         problem = f"{skipped[0]} got no call of `take_turn`.{hint}"
     else:
         problem = "the pieces acted in another order than their lists have, or twice."
@@ -108,9 +121,9 @@ def judge_ending(
         lingering and reported and not due and not names.is_ending(reported, names.TREASURE_FOUND)
     )
     message = (
-        f"the party has {sum(position.treasure)} treasure(s), and "
-        f"{len(position.active(position.party))} Adventurer(s) and "
-        f"{len(position.active(position.creatures))} Creature(s) are left. Expected `ending()` to "
-        f"return {due!r}, but it returned {reported!r}."
+        f"the party had {counted(sum(position.treasure), 'treasure')}, with "
+        f"{counted(len(position.active(position.party)), 'Adventurer')} and "
+        f"{counted(len(position.active(position.creatures)), 'Creature')} left. Expected "
+        f"`ending()` to return {due!r}, but it returned {reported!r}."
     )
     return Breach("R19", message, ("R8", "R9") if early else ())

@@ -26,6 +26,7 @@ class Breach(NamedTuple):
     lingering: tuple[int, ...] = ()  # pieces of which one should be gone, and is not
     allowed: tuple[str, ...] = ()  # the rooms that the piece could have gone to
     doors: tuple[Door, ...] = ()  # if the program's map is wrong about all these, that explains it
+    instead_of: str = ""  # the rule that seemed broken, where a room still held a removed piece
     turn: int | None = None
     step: int | None = None  # its index in the turn, if one piece is to blame
     board: tuple[str, ...] = ()  # the lines of the message that draw the position
@@ -103,6 +104,9 @@ class Tally:
     orbit_starts: dict[int, str] = field(default_factory=dict)
     sneaks: list[Meeting] = field(default_factory=list)
     summary: GameSummary | None = None
+    # Kinds with a step whose choice of room or of fights could not be counted. Which steps go wrong
+    # depends on that choice, so what is left is no fair sample.
+    thinned: set[str] = field(default_factory=set)
 
 
 @dataclass

@@ -9,6 +9,7 @@ import signal
 import site
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
 from autograder.sandbox.probe import CHANNEL_BROKEN
@@ -17,6 +18,7 @@ from autograder.sandbox.probe.crashes import describe
 from autograder.sandbox.probe.pauses import skip_pauses
 from autograder.sandbox.probe.student import OPERATIONS as COMMON
 from autograder.sandbox.probe.student import StudentCode
+from autograder.sandbox.probe.tracer import traced
 
 ENCODER = json.JSONEncoder(
     ensure_ascii=False, check_circular=False, separators=(",", ":"), default=repr
@@ -28,6 +30,7 @@ def main(module: str, folder: str, user: str, file_bytes: str) -> NoReturn:
     # The student's descriptors 0 to 2 lead nowhere, so that no print can reach the grader.
     requests, replies, errors = (os.dup(descriptor) for descriptor in range(3))
     operations = COMMON | importlib.import_module(module).OPERATIONS
+    operations["traced"] = partial(traced, operations)
     student = StudentCode(folder)
     if sys.platform != "linux":
         from autograder.sandbox.probe import memory_watchdog

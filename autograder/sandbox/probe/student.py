@@ -29,6 +29,8 @@ class StudentCode:
         self.console = Console()
         self.memory: dict[str, Any] = {}  # cleared whenever the code is imported anew
         self.facts: dict[str, Any] = {}  # kept for as long as the process lives
+        # Which part of an operation is running, for the tracer. None while the probe itself looks.
+        self.part: tuple[int | str, ...] | None = ()
         self.import_crash: dict[str, Any] | None = None
         self.import_output = ""
         self.import_bytes = 0

@@ -1,0 +1,112 @@
+"""Finds the steps in which a RotLA failure shows, and right steps to compare them with."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import lru_cache
+
+from autograder.cases import derive_seed
+from autograder.faults import Failure, Frequency, Request
+from autograder.lab import Lab
+from autograder.rotla.figures import Figures
+from autograder.rotla.names import ADVENTURERS
+from autograder.rotla.record import Record, read_record
+from autograder.rotla.referee.game import referee
+from autograder.rotla.referee.position import one
+from autograder.rotla.referee.verdict import Moment
+from autograder.rotla.rules import RULES
+from autograder.rotla.validation import reading
+from autograder.text import listed
+from autograder.tracing import Lines, Parts, Steps, Tracer
+
+SET_UP, OUTSIDE = ("setup",), ("program",)
+OTHER_GAMES, TURNS = 12, 8
+Game = tuple[Record, Parts]
+
+
+def steps_of(failure: Failure, tracer: Tracer, lab: Lab) -> Steps | None:
+    moment = failure.exhibit if isinstance(failure.exhibit, Moment) else None
+    figures = moment.figures if moment else Figures(**lab.settings.figures)  # type: ignore[arg-type]
+    request = moment and getattr(moment.record, "request", None)
+    if failure.requests:  # a command, whose own code is what no engine runs in a game
+        _, parts = tracer.run(failure.requests[-1])
+        right = [lines for _, each in _others(tracer, figures) for lines in each.values()]
+        return Steps("in that command", [parts.get(OUTSIDE, set())], right)
+    is_counted = isinstance(failure.exhibit, Frequency)
+    # Rooms are connected, pieces placed and an Orbiter's direction picked before the first turn.
+    if failure.rule in ("R1", "R2", "R3") or (failure.rule == "R15" and is_counted):
+        games = _others(tracer, figures)
+        right = [lines for _, each in games for part, lines in each.items() if part != SET_UP]
+        return Steps("while a game was set up", [games[0][1].get(SET_UP, set())], right)
+    if moment and request:
+        return _around(moment, failure.rule, [_traced(tracer, request), *_others(tracer, figures)])
+    if failure.rule == "R7" and failure.case and failure.case.batch == "dice":
+        _, parts = tracer.run(Request("roll", {"seed": failure.case.seed, "count": 50}))
+        return Steps("in those rolls", [parts.get((), set())], [])
+    kinds = RULES[failure.rule].pieces if failure.rule in RULES else ()
+    if kinds or (is_counted and failure.rule == "R5"):
+        return _sampled([failure.piece] if failure.piece else kinds, _others(tracer, figures))
+    return None
+
+
+def _around(moment: Moment, rule: str, games: list[Game]) -> Steps | None:
+    """The step at `moment` comes first, and then the others that break the same rule."""
+    if games[0][0].start != moment.record.start:  # it ignores its generator
+        return None
+    shown = _lines(games[0][1], rule, moment.turn, moment.step)
+    failing, right = [shown], []
+    for record, parts in games:
+        with reading([record]):
+            breaches = referee(record, moment.figures).breaches
+            wrong = {(each.turn, each.step) for each in breaches}
+            failing += [_lines(parts, rule, b.turn, b.step) for b in breaches if b.rule == rule]
+            right += [_lines(parts, "", *at) for at in _steps(record) if at not in wrong]
+    when = "in that step" if moment.step is not None else "at that point"
+    return Steps(when, failing, right)
+
+
+def _sampled(kinds: Sequence[str], games: list[Game]) -> Steps:
+    """A frequency has no wrong step, so the turns of the pieces that it counts stand for one."""
+    counted: list[Lines] = []
+    others: list[Lines] = []
+    for record, parts in games:
+        with reading([record]):
+            for turn, index in _steps(record):
+                kind = record.kinds[record.turns[turn - 1].steps[index].piece]
+                (counted if kind in (kinds or ADVENTURERS) else others).append(
+                    _lines(parts, "", turn, index)
+                )
+    return Steps(
+        f"in the turns of {listed(map(one, kinds)) if kinds else 'the Adventurers'}",
+        [set().union(*counted), *counted],
+        others,
+    )
+
+
+def _steps(record: Record) -> Iterator[tuple[int, int]]:
+    for number, turn in enumerate(record.turns, 1):
+        yield from ((number, index) for index in range(len(turn.steps)))
+
+
+def _lines(parts: Parts, rule: str, turn: int | None, step: int | None) -> Lines:
+    if step is not None:
+        return parts.get(("piece", turn, step), set()) | parts.get(("engine", turn, step), set())
+    name = {"R19": "ending", "R20": "board"}.get(rule, "engine")
+    return set().union(*(lines for part, lines in parts.items() if part[:2] == (name, turn)))
+
+
+@lru_cache(maxsize=1)
+def _others(tracer: Tracer, figures: Figures) -> list[Game]:
+    """Ordinary games and crowded ones, so that each kind of step is seen a few times."""
+    games = []
+    for number in range(OTHER_GAMES):
+        seed = derive_seed("tracing", number)
+        scene = ["melee", seed] if number % 2 else ["ordinary"]
+        game = {"seed": seed, "figures": asdict(figures), "scene": scene, "turns": TURNS}
+        games.append(_traced(tracer, Request("play", game | {"fresh": False, "careful": True})))
+    return games
+
+
+def _traced(tracer: Tracer, request: Request) -> Game:
+    wire, parts = tracer.run(request)
+    with reading([wire]):
+        return read_record(wire), parts

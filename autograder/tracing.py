@@ -1,0 +1,104 @@
+"""Replays each failure with tracing, to show which of the student's own lines ran in it."""
+
+import contextlib
+import importlib
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from autograder.assignments import ASSIGNMENTS
+from autograder.faults import Crash, Failure, Function, GraderError, Request, Trace
+from autograder.lab import Lab
+from autograder.sandbox.explain import garbled
+from autograder.sandbox.remote import Remote
+from autograder.sandbox.shapes import Either
+from autograder.text import printable
+
+SECONDS, SECONDS_A_REQUEST = 4, 2  # tracing is only a help, so a slow program gets less of it
+MOST_FUNCTIONS = 8
+TRACED = {"functions": [(str, str, int, int)], "parts": [([Either(int, str)], [(int, int)])]}
+Lines = set[tuple[Function, int]]
+Parts = dict[tuple[Any, ...], Lines]  # by the probe's name for each part of an operation
+
+
+class Steps(NamedTuple):
+    """The lines that ran in each of some steps."""
+
+    when: str
+    failing: list[Lines]  # the first is the one that the failure tells of
+    right: list[Lines]
+
+
+class Tracer:
+    def __init__(self, remote: Remote) -> None:
+        self._remote = remote
+
+    def run(self, request: Request) -> tuple[Any, Parts]:
+        """The request's record, which has not been validated, and what ran in each of its parts."""
+        if self._remote.seconds > SECONDS:
+            raise TimeoutError
+        reply = self._remote.ask("traced", TRACED, SECONDS_A_REQUEST, **request._asdict())
+        functions = [
+            Function(printable(file, 120), printable(name, 80), first, last)
+            for file, name, first, last in reply["functions"]
+        ]
+        try:
+            return reply["record"], {
+                tuple(part): {(functions[index], number) for index, number in lines}
+                for part, lines in reply["parts"]
+            }
+        except LookupError:
+            raise garbled() from None
+
+
+def add_traces(lab: Lab, failures: Iterable[Failure]) -> None:
+    """A new process is used, so that nothing which happens here can move a point."""
+    module = ASSIGNMENTS[lab.settings.assignment].tracing
+    wanted = [f for f in failures if not (f.source or f.credit or isinstance(f, Crash))]
+    wanted = [f for f in wanted if module or f.requests]
+    if not wanted:
+        return
+    steps_of = importlib.import_module(module).steps_of if module else steps_of_requests
+    with (
+        contextlib.suppress(GraderError, TimeoutError),
+        contextlib.closing(lab.remote.another()) as remote,
+    ):
+        tracer = Tracer(remote)
+        for failure in wanted:
+            with contextlib.suppress(Crash):
+                if (steps := steps_of(failure, tracer, lab)) and steps.failing[0]:
+                    failure.trace = Trace(steps.when, ranked(steps, failure.piece))
+
+
+def steps_of_requests(failure: Failure, tracer: Tracer, lab: Lab) -> Steps:
+    """The last request, or one part of it, went wrong. All that came before it was right."""
+    right: list[Lines] = []
+    for request in failure.requests[:-1]:
+        with contextlib.suppress(Crash):  # which the check allowed for, since it went on
+            right += tracer.run(request)[1].values()
+    _, parts = tracer.run(failure.requests[-1])
+    if failure.part is None:
+        return Steps("in that step", [set().union(*parts.values())], right)
+    names = [*parts]
+    earlier = names[: names.index(failure.part)] if failure.part in names else []
+    failing = [lines for name, lines in parts.items() if name == failure.part]
+    return Steps("in that step", failing or [set()], right + [parts[name] for name in earlier])
+
+
+def ranked(steps: Steps, piece: str) -> dict[Function, list[int]]:
+    """The functions of the first failing step, by Ochiai's score for their most suspect line."""
+    failing, right = (
+        Counter(line for lines in side for line in lines) for side in (steps.failing, steps.right)
+    )
+    ran: dict[Function, list[int]] = defaultdict(list)
+    for function, number in sorted(steps.failing[0]):
+        ran[function].append(number)
+
+    def suspicion(function: Function) -> tuple[float, bool, int]:
+        counts = [(failing[function, n], right[function, n]) for n in ran[function]]
+        score = max(wrong / math.sqrt(wrong + fine) for wrong, fine in counts)
+        # Among equals, the failing piece's own class comes first, and a mere accessor last.
+        return score, bool(piece) and function.name.startswith(piece), len(ran[function])
+
+    return {each: ran[each] for each in sorted(ran, key=suspicion, reverse=True)[:MOST_FUNCTIONS]}
