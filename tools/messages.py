@@ -1,6 +1,7 @@
 """`make messages`: writes each planted fault's first message to out/messages.txt, to be read.
 
-It also counts how often the function that a fault edits is among the first three that are shown.
+It also counts how often the function that a fault edits is among the first three that are shown,
+and fails if `tools/audit.py` finds a false statement.
 """
 
 import ast
@@ -8,16 +9,20 @@ import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
-from autograder.report.outcome import Outcome
+from autograder.faults import Failure
 from autograder.scoring import FUNCTIONS_NAMED
+from autograder.settings import Settings
 from coursepack.course import Course
 from coursepack.generate.settings import make_settings
 from coursepack.verification.specimens import Specimen, copy_with_edits, planted_faults
+from tools.audit import audit
 
-SHOWN, LOWER, NOTHING = "among the first three", "other code is shown", "no code is shown"
-NO_FUNCTION = "the fault is in no function"
+SHOWN, LOWER = "fault among the first three functions", "fault not among the first three"
+NOTHING, NO_FUNCTION = "fault with no code shown", "fault outside any function"
+TRUE, FALSE = "statements true", "statements false"
 
 
 def functions_of(folder: Path) -> dict[tuple[str, str], tuple[range, str]]:
@@ -35,55 +40,58 @@ def functions_of(folder: Path) -> dict[tuple[str, str], tuple[range, str]]:
     return found
 
 
-def edited_lines(specimen: Specimen) -> set[tuple[str, int]]:
-    """All the lines of each function that the fault changes or adds."""
-    with tempfile.TemporaryDirectory() as folder:
-        after = functions_of(copy_with_edits(specimen.source, Path(folder, "copy"), specimen.edits))
-    before = {key: code for key, (_, code) in functions_of(specimen.source).items()}
-    return {
+def place_of_the_edit(reference: Path, edited: Path, failure: Failure) -> str:
+    before = {key: code for key, (_, code) in functions_of(reference).items()}
+    changed = {
         (key[0], number)
-        for key, (lines, code) in after.items()
+        for key, (lines, code) in functions_of(edited).items()
         if before.get(key) != code
         for number in lines
     }
-
-
-def place_of_the_edit(specimen: Specimen, outcome: Outcome) -> str:
-    failure = outcome.causes[0].failure if outcome.causes else None
-    if not (edited := edited_lines(specimen)):
+    if not changed:
         return NO_FUNCTION
-    shown = [(at.file, at.number) for at in reversed(failure.source)] if failure else []
-    if failure and failure.trace:
+    shown = [(at.file, at.number) for at in reversed(failure.source)]
+    if failure.trace:
         shown = [(function.file, function.last) for function in failure.trace.lines]
-    return SHOWN if edited & {*shown[:FUNCTIONS_NAMED]} else LOWER if shown else NOTHING
+    return SHOWN if changed & {*shown[:FUNCTIONS_NAMED]} else LOWER if shown else NOTHING
 
 
-def main(assignments: list[str]) -> None:
-    course, lines = Course(Path.cwd()), []
-    for assignment in assignments or course.programs:
-        settings, places = make_settings(course, assignment), Counter[str]()
-        specimens = [
-            Specimen(fault.name, course.reference(assignment), fault.rule, fault.edits)
-            for fault in planted_faults(course, assignment)
-        ]
-        with ProcessPoolExecutor() as pool:
-            outcomes = [pool.submit(specimen.grade, settings) for specimen in specimens]
-        for specimen, outcome in zip(specimens, (job.result() for job in outcomes), strict=True):
-            places[place := place_of_the_edit(specimen, outcome)] += 1
-            failed = " ".join(check.number for check in outcome.failed)
-            lines.append(
-                f"=== {specimen.rule} {specimen.name}: {outcome.score:g}, {failed} ({place})"
-            )
-            first = [check.text.partition("\n\nThe rule:")[0] for check in outcome.causes[:1]]
-            lines += [*outcome.notices, *first, ""]
-        print(
-            assignment,
-            *(f"  {count:4}  {place}" for place, count in places.most_common()),
-            sep="\n",
-        )
+def examine(specimen: Specimen, settings: Settings) -> tuple[str, list[str]]:
+    """What the fault's student reads first, and all that is to be counted about it."""
+    outcome = specimen.grade(settings)
+    failures = [check.failure for check in outcome.causes if check.failure]
+    with tempfile.TemporaryDirectory() as folder:
+        copy = copy_with_edits(specimen.source, Path(folder, "copy"), specimen.edits)
+        place = place_of_the_edit(specimen.source, copy, failures[0]) if failures else NOTHING
+        said = [each for failure in failures for each in audit(copy, failure)]
+    failed = " ".join(check.number for check in outcome.failed)
+    lines = [f"=== {specimen.rule} {specimen.name}: {outcome.score:g}, {failed} ({place})"]
+    lines += [f"FALSE: {statement}" for statement, is_true in said if not is_true]
+    lines += outcome.notices
+    lines += [check.text.partition("\n\nThe rule:")[0] for check in outcome.causes[:1]]
+    return "\n".join(lines), [place, *(TRUE if is_true else FALSE for _, is_true in said)]
+
+
+def main(assignments: list[str]) -> int:
+    course, false = Course(Path.cwd()), 0
     Path("out").mkdir(exist_ok=True)
-    Path("out/messages.txt").write_text("\n".join(lines), encoding="utf-8")
+    with (
+        Path("out/messages.txt").open("w", encoding="utf-8") as file,
+        ProcessPoolExecutor() as pool,
+    ):
+        for assignment in assignments or course.programs:
+            settings, counts = make_settings(course, assignment), Counter[str]()
+            specimens = [
+                Specimen(fault.name, course.reference(assignment), fault.rule, fault.edits)
+                for fault in planted_faults(course, assignment)
+            ]
+            for text, found in pool.map(examine, specimens, repeat(settings)):
+                print(text, end="\n\n", file=file, flush=True)
+                counts.update(found)
+            print(assignment, *(f"{n:6}  {what}" for what, n in sorted(counts.items())), sep="\n")
+            false += counts[FALSE]
+    return int(bool(false))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    sys.exit(main(sys.argv[1:]))

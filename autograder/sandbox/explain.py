@@ -85,7 +85,9 @@ def read_crash(found: Any, program: dict[str, bytes], scripts: Sequence[str] = (
         raise GraderError(f"The probe failed at {place}: {exception}: {message}")
     places = [source_line(program, *frame) for frame in found["frames"][-4:]]
     function = f"`{places[-1].function}`" if places else "A method"
-    template = EXPLANATIONS.get(kind, "{exception}: {message}")
+    template = EXPLANATIONS.get(
+        kind, "{exception}: {message}" if message else "{exception} was raised."
+    )
     lines = [template.format(exception=exception, message=message, function=function)]
     if limit := LIMITS.get(found["errno"]):
         lines.append(limit)

@@ -146,8 +146,9 @@ def _judge_crash(
     piece, _, changes, crash = step
     kind, start = before.kinds[piece], str(before.rooms[piece])
     end, tally = before.after(piece, changes).room, verdict.tally
+    met = before.within(step.rolls[0].room if step.rolls else end or start, before.party)
     if piece in before.creatures:
-        rule = "R18" if before.within(end or start, before.party) else "R14"
+        rule = "R18" if met else "R14"
     elif end == start and not step.rolls:
         rule = "R5"
     else:
@@ -161,7 +162,7 @@ def _judge_crash(
     else:
         tally.thinned.add(kind)
     # Whether the Sneaker would have fought is lost too, whichever side crashed.
-    here = before.within(end or start, before.party) if rule == "R18" else [piece] * (rule == "R6")
+    here = met if rule == "R18" else [piece] * (rule == "R6")
     if "Sneaker" in (before.kinds[each] for each in here):
         tally.thinned.add(events.SNEAKER_MEETING)
     if crash == SAT_OUT:
