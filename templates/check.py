@@ -15,24 +15,29 @@ if __name__ == "__main__":
     sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != HERE]
 
 
-def main():
-    import contextlib
+def complain(message):
+    sys.stderr.write(message + "\n")  # not `print`, so that Python 2 can parse this file
+    return 2
+
+
+def run_unoptimised():
+    """The checks need their docstrings and assertions, which PYTHONOPTIMIZE and -O remove."""
+    import signal
+    import subprocess
+
+    os.environ.pop("PYTHONOPTIMIZE", None)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the other process to handle
+    return subprocess.call([sys.executable, *sys.argv])
+
+
+def unpack(packed, temporary):
+    """Unpack once, into your cache, since Python is slow to run what is in a zip."""
     import hashlib
     import tempfile
     import zipfile
     from pathlib import Path
 
-    packed = Path(HERE, "checks.pyz")
-    try:
-        checks = zipfile.ZipFile(packed)
-    except (OSError, zipfile.BadZipFile):
-        sys.stderr.write(  # not `print`, so that Python 2 can parse this and say that it is too old
-            "check.py needs checks.pyz beside it, and that is missing or damaged. Extract the "
-            "whole starter, or copy the file from a new download.\n"
-        )
-        return 2
-    with checks, contextlib.ExitStack() as temporary:
-        # Unpacked once, into your cache, since Python is slow to run what is in a zip.
+    with zipfile.ZipFile(packed) as checks:
         try:
             cache = os.getenv("LOCALAPPDATA") or os.getenv("XDG_CACHE_HOME")
             digest = hashlib.sha256(packed.read_bytes()).hexdigest()[:16]
@@ -47,6 +52,41 @@ def main():
         except (OSError, RuntimeError):
             folder = Path(temporary.enter_context(tempfile.TemporaryDirectory())).resolve()
             checks.extractall(folder)
+    return folder
+
+
+def is_damaged(packed):
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(packed) as checks:
+            return checks.testzip() is not None
+    except Exception:  # damage can raise nearly anything, depending on where it is
+        return True
+
+
+def main():
+    import contextlib
+    from pathlib import Path
+
+    if sys.flags.optimize:
+        return run_unoptimised()
+    packed = Path(HERE, "checks.pyz")
+    if not packed.is_file():
+        return complain(
+            "check.py needs checks.pyz beside it, and that is missing. Extract the whole starter, "
+            "or copy the file from a new download."
+        )
+    with contextlib.ExitStack() as temporary:
+        try:
+            folder = unpack(packed, temporary)
+        except Exception as error:
+            if not is_damaged(packed):
+                return complain("Could not unpack checks.pyz: " + str(error))
+            return complain(
+                "checks.pyz is damaged. Git can do that, by changing its line endings. Copy "
+                "checks.pyz and .gitattributes from a new download of the starter."
+            )
         sys.path[:0] = [str(folder), str(folder / "packages")]
         sys.dont_write_bytecode = False
         from autograder import local

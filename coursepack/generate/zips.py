@@ -11,12 +11,14 @@ from coursepack.system.files import read_files
 
 PRACTICE_SEED = "practice"
 GRADESCOPE_SCRIPTS = ("setup.sh", "run_autograder")
+GIT_ATTRIBUTES = b"# A zip, whose line endings Git must never change.\nchecks.pyz binary\n"
 
 
 def starter_zip(course: Course, assignment: str) -> bytes:
     """The student's files and the checks, with a public seed in place of the course's."""
     settings = dataclasses.replace(make_settings(course, assignment), seed=PRACTICE_SEED)
     files = read_files(course.starter(assignment)) | {
+        ".gitattributes": GIT_ATTRIBUTES,
         ".gitignore": (course.root / "templates" / "gitignore").read_bytes(),
         "check.py": (course.root / "templates" / "check.py").read_bytes(),
         "checks.pyz": _checks(course, settings),

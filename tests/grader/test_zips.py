@@ -180,6 +180,7 @@ def test_a_starter_shows_little_and_packs_what_gradescope_has(shipped, student, 
     folder, _ = student(assignment)
     own = {path.name for path in shipped.starter(assignment).iterdir()} - {"__pycache__"}
     assert {path.name for path in folder.iterdir()} == own | {
+        ".gitattributes",
         ".gitignore",
         "check.py",
         "checks.pyz",
@@ -229,9 +230,43 @@ def test_check_py_outlasts_a_damaged_or_unusable_cache(student, edited, cache):
         file.unlink()
     assert check("G1").returncode == 0
     assert check("G1", XDG_CACHE_HOME=str(folder / "README.md")).returncode == 0
-    (folder / "checks.pyz").write_bytes(b"half a download")
+    (folder / "checks.pyz").unlink()
     run = check()
-    assert (run.returncode, "missing or damaged" in run.stderr) == (2, True)
+    assert (run.returncode, "needs checks.pyz beside it" in run.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: data.replace(b"\r\n", b"\n"),
+        lambda data: re.sub(rb"(?<!\r)\n", b"\r\n", data),
+        lambda data: data[:9000] + bytes(99) + data[9099:],
+    ],
+    ids=["cut short", "LF", "CRLF", "overwritten"],
+)
+def test_a_damaged_checks_pyz_is_named(student, damage):
+    folder, check = student("guessing_game")
+    (folder / "checks.pyz").write_bytes(damage((folder / "checks.pyz").read_bytes()))
+    run = check()
+    assert (run.returncode, run.stderr[:21]) == (2, "checks.pyz is damaged")
+
+
+def test_git_leaves_checks_pyz_alone_though_told_that_all_is_text(student, tmp_path):
+    folder, _ = student("guessing_game")
+    (tmp_path / "attributes").write_text("* text\n")
+    git = ["git", "-C", folder, "-c", f"core.attributesFile={tmp_path / 'attributes'}"]
+    for command in (["init"], ["add", "checks.pyz"]):
+        subprocess.run([*git, *command], check=True, capture_output=True)
+    stored = subprocess.check_output([*git, "cat-file", "blob", ":checks.pyz"])
+    assert stored == (folder / "checks.pyz").read_bytes()
+
+
+@pytest.mark.parametrize("setting", [{"PYTHONOPTIMIZE": "2"}, {"PYTHONWARNINGS": "error"}], ids=str)
+def test_pythons_own_settings_change_nothing(student, edited, setting):
+    _, check = student("guessing_game", edited("guessing_game", NO_ABS))
+    usual, run = check("--task", "4"), check("--task", "4", **setting)
+    assert (run.returncode, run.stdout, run.stderr) == (1, usual.stdout, "")
 
 
 def test_commands_are_printed_as_this_machine_takes_them(student, tmp_path):
