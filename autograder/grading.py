@@ -88,6 +88,11 @@ def _run(
             f"Your code printed more than {megabytes} MB while it was being imported. "
             "That was ignored."
         )
+    for file, line in sorted(remote.breakpoints)[:5]:
+        notices.append(
+            f"{printable(file)}, line {line} has a breakpoint, which the checks skipped. That "
+            "costs nothing, but remove it: it stops the program for anyone who runs it."
+        )
     if story:
         notices.append("\n".join(map(printable, story)))
     return replace(

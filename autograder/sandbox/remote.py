@@ -42,6 +42,7 @@ class Remote:
         self.import_output, self.import_bytes = "", 0
         self.notes_deprecations = False
         self.deprecations: list[str] = []
+        self.breakpoints: set[tuple[str, int]] = set()  # the file and line of each one skipped
         self._gaps: list[str] = []
         if user is not None and (obstacle := obstacle_to_running_as(user)):
             self._gaps.append(f"{obstacle}, so a submission runs as the grader's own user")
@@ -123,6 +124,8 @@ class Remote:
             if "warned" in reply and conforms(reply["warned"], [str]):
                 warned = [*self.deprecations, *map(printable, reply["warned"][:5])]
                 self.deprecations = list(dict.fromkeys(warned))[:5]
+            if conforms(reached := reply.get("breakpoints", []), [(str, int)]):
+                self.breakpoints.update((file[:300], line) for file, line in reached[:5])
             self._show(reply.get("printed"))
             if "crash" in reply:
                 raise self.explain(reply["crash"])

@@ -1,4 +1,4 @@
-"""Pauses take no time, and a background thread stays in the background.
+"""Pauses take no time, breakpoints are skipped, and a background thread stays in the background.
 
 The main thread's sleep only moves a pretended clock. Another thread's pause ends when that clock
 says so, or when the main thread is waiting for it. So how fast the machine is changes nothing.
@@ -76,6 +76,17 @@ class Clock:
 
 
 CLOCK = Clock()
+BREAKPOINTS: dict[tuple[str, int], None] = {}  # the file and line of each one that was reached
+
+
+def _skip_breakpoint(*_: object, **__: object) -> None:
+    """The debugger would read the program's input, and each Python ends it in another way."""
+    frame = sys._getframe(1)
+    BREAKPOINTS[frame.f_code.co_filename, frame.f_lineno] = None
+
+
+def _adapt_pdb(pdb: Any) -> None:
+    pdb.set_trace = _skip_breakpoint
 
 
 def _adapt_threading(threading: Any) -> None:
@@ -94,7 +105,7 @@ def _adapt_asyncio(asyncio: Any) -> None:
     asyncio.sleep = sleep
 
 
-ADAPTERS = {"threading": _adapt_threading, "asyncio": _adapt_asyncio}
+ADAPTERS = {"threading": _adapt_threading, "asyncio": _adapt_asyncio, "pdb": _adapt_pdb}
 
 
 class AdaptOnImport:
@@ -116,6 +127,7 @@ class AdaptOnImport:
 
 def skip_pauses() -> None:
     time.sleep = CLOCK.sleep  # type: ignore[assignment]
+    sys.breakpointhook = _skip_breakpoint
     for name in ADAPTERS.keys() & sys.modules.keys():
         ADAPTERS[name](sys.modules[name])
     sys.meta_path.insert(0, AdaptOnImport())

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from autograder.sandbox.probe import CHANNEL_BROKEN
 from autograder.sandbox.probe.confine import confine
 from autograder.sandbox.probe.crashes import describe
-from autograder.sandbox.probe.pauses import skip_pauses
+from autograder.sandbox.probe.pauses import BREAKPOINTS, skip_pauses
 from autograder.sandbox.probe.student import OPERATIONS as COMMON
 from autograder.sandbox.probe.student import StudentCode
 
@@ -86,6 +86,11 @@ def _answer(
         reply = {"crash": describe(error, student.folder)}
     if warned:
         reply["warned"] = warned
+    if BREAKPOINTS:
+        reply["breakpoints"] = [
+            (f.removeprefix(student.folder + os.sep), n) for f, n in BREAKPOINTS
+        ]
+        BREAKPOINTS.clear()
     if request["echo"]:
         reply["printed"] = student.console.log.decode("utf-8", "replace")
     return reply
