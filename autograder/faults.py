@@ -94,6 +94,7 @@ class Failure(Exception):
         self.rule, self.turn, self.piece = rule, turn, piece  # the rule defaults to its check's
         self.cause = cause  # failures with the same cause are explained only once
         self.source: list[SourceLine] = []
+        self.requirement = ""  # the item that it is about, if its rule is a list
 
     def __str__(self) -> str:
         return self.message

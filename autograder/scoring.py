@@ -65,7 +65,8 @@ def _explain(settings: Settings, check: Check, same_as: str) -> str:
         return f"Stopped by the same problem as {same_as}."
     parts = [f"{check.rule}: {message}"]
     if rule := settings.rules.get(check.rule):
-        parts.append(textwrap.fill(f"The rule: {rule.text}", 96) + f"\n{rule.url}")
+        quoted = rule.quote(check.failure.requirement)
+        parts.append(textwrap.fill(f"The rule: {quoted}", 96) + f"\n{rule.url}")
     verb = "Replay" if check.failure.case else "Check again"
     return "\n\n".join([*parts, f"{verb}: {command_to_repeat(check.number, check.failure.case)}"])
 

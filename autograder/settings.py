@@ -24,6 +24,11 @@ class Rule:
     title: str
     text: str
     url: str
+    requirements: dict[str, str] = field(default_factory=dict)  # the items of its list, by name
+
+    def quote(self, requirement: str) -> str:
+        """That one requirement, or the whole rule if the page has none of that name."""
+        return self.requirements.get(requirement, self.text)
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,7 @@ def _failure(
     if rule:
         parts.append(
             f'<blockquote><a href="{text(rule.url)}">{text(check.rule)}: {text(rule.title)}</a>. '
-            f"{prose(rule.text)}</blockquote>"
+            f"{prose(rule.quote(failure.requirement))}</blockquote>"
         )
     likely = importlib.import_module(f"autograder.{settings.assignment}.rules").LIKELY_CODE
     parts.append(_code_excerpts(excerpts(failure, likely.get(check.rule, ()), program)))

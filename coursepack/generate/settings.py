@@ -16,6 +16,8 @@ from coursepack.system.conda import install_once, installed
 
 # A heading such as `### R16: Seekers {#r16}`, and the paragraph under it.
 RULE = re.compile(r"^#+ ([GRH]\d+): (.+?) \{ ?#(\w+) ?\}\n+((?:.+\n?)+)", re.MULTILINE)
+# An item of a rule's list, such as `- **Bad input.**{#g12-bad-input} Text that ...`.
+REQUIREMENT = re.compile(r"^- \*\*.+?\*\*\{ ?#(\w+)-([\w-]+) ?\}(.+(?:\n +\S.*)*)", re.MULTILINE)
 
 
 def make_settings(course: Course, assignment: str) -> Settings:
@@ -57,11 +59,16 @@ def read_rules(course: Course, assignment: str) -> dict[str, Rule]:
     for page in pages_of(assignment).rules:
         address = f"{course.config.site_url.rstrip('/')}/{page.removesuffix('.md')}/"
         markdown = (course.root / "docs" / page).read_text(encoding="utf-8")
+        items = REQUIREMENT.findall(markdown)
         for name, title, anchor, paragraph in RULE.findall(markdown):
-            title, paragraph = filled_in(title, course), filled_in(paragraph, course)
-            text = " ".join(paragraph.replace("**", "").split())
-            rules[name] = Rule(title, text, f"{address}#{anchor}")
+            listed = {key: _plain(item, course) for rule, key, item in items if rule == anchor}
+            text = " ".join([_plain(paragraph, course), *listed.values()])
+            rules[name] = Rule(filled_in(title, course), text, f"{address}#{anchor}", listed)
     return rules
+
+
+def _plain(markdown: str, course: Course) -> str:
+    return " ".join(filled_in(markdown, course).replace("**", "").split())
 
 
 def on_course_python(settings: Settings, install: bool) -> Settings:
