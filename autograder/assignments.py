@@ -26,6 +26,7 @@ class Assignment:
     script: str  # the file that is run, and not imported
     viewer: str = ""  # the module that shows its games in the report's page
     captures: tuple[tuple[str, str], ...] = ()  # each file of output, and Python's arguments for it
+    files: tuple[str, ...] = ()  # those that are graded even if their names are not quite right
 
     def figures(self, **values: float) -> Any:
         """Its `Figures`: these values, and the handout's for the rest."""
@@ -49,6 +50,7 @@ ASSIGNMENTS = {
             "autograder.guessing_game.operations",
             ("game", "tester"),
             "guessing_game_tester.py",
+            files=("guessing_game.py", "guessing_game_tester.py"),
         ),
         Assignment(
             "rotla",

@@ -7,13 +7,16 @@ import sys
 from typing import Any
 
 from autograder.guessing_game.values import afresh, game_class, plain, try_to_set
-from autograder.sandbox.probe import StopKind
-from autograder.sandbox.probe.crashes import InterfaceError, Stopped
+from autograder.sandbox.probe.crashes import InterfaceError
 from autograder.sandbox.probe.pauses import whole_program
 from autograder.sandbox.probe.student import StudentCode, seeded_by_default
 
 TESTER = "guessing_game_tester.py"
 MOST_EXCHANGES = 120
+
+
+class Enough(BaseException):
+    """Ends a tester that keeps asking. Its exchanges show where it first went wrong."""
 
 
 class Player:
@@ -33,11 +36,7 @@ class Player:
 
     def type(self) -> str:
         if len(self.exchanges) > MOST_EXCHANGES:
-            raise Stopped(
-                "The tester kept asking for input, and never ended. Does `is_game_over()` become "
-                "True, and does the end of input stop every loop?",
-                StopKind.ENDLESS_INPUT,
-            )
+            raise Enough
         script = self._script
         if script[:1] == ["@lose"] and (self._game is None or self._is_lost()):
             script.pop(0)
@@ -89,10 +88,15 @@ class Player:
         return answer - 7 - self._guesses % 2 if answer > 8 else answer + 7
 
 
-def play_console(student: StudentCode, script: list[str], seed: int, limit: int) -> dict[str, Any]:
+def play_console(
+    student: StudentCode, script: list[str], seed: int, limit: int, alias: str = ""
+) -> dict[str, Any]:
+    """`alias` is the name that the class's module was handed in under, which a tester may use."""
     kind, console, player = game_class(student), student.console, Player(student, script, limit)
     if not student.sources(TESTER.removesuffix(".py")):
         raise InterfaceError(f"Could not find {TESTER} beside guessing_game.py.")
+    if alias:
+        sys.modules[alias] = sys.modules["guessing_game"]
 
     def watched(method: Any, after: Any) -> Any:
         def watcher(game: Any, *arguments: Any, **keywords: Any) -> Any:
@@ -110,7 +114,7 @@ def play_console(student: StudentCode, script: list[str], seed: int, limit: int)
     try:
         with seeded_by_default(seed), whole_program():
             runpy.run_path(student.folder + os.sep + TESTER, run_name="__main__")
-    except SystemExit:
+    except (SystemExit, Enough):
         pass
     finally:
         kind.new_game, kind.guess = new_game, guess

@@ -28,6 +28,7 @@ class Submission:
     documents: dict[str, bytes]  # by path in the upload, nearest to the solution first
     cut: dict[str, str] = field(default_factory=dict)  # the limit that a document is over
     notices: list[str] = field(default_factory=list)  # for the student
+    renamed: dict[str, str] = field(default_factory=dict)  # the name that a file came under
 
 
 def fingerprint(program: dict[str, bytes]) -> str:
@@ -42,10 +43,37 @@ def read_submission(upload: Path, assignment: str, starter_fingerprint: str = ""
     layout = ASSIGNMENTS[assignment].layout
     with list_upload(upload) as outer:
         listing = with_inner_zips(outer, assignment)
-        at_home = listing if layout.roots(listing) else layout.restored(listing)
+        moves = _misnamed(listing, ASSIGNMENTS[assignment].files)
+        named = {moves.get(path, path): file for path, file in listing.items()}
+        at_home = named if layout.roots(named) else layout.restored(named)
         root, files = _choose(at_home, layout, starter_fingerprint)
         program, notices = _program(files)
-        return Submission(program, *read_documents(listing, root), notices)
+        renamed = {new.name: old.name for old, new in moves.items() if new.parent == root}
+        notices += [
+            f"There is no {new}, so {printable(old, 150)!r} was graded in its place. The name "
+            f"costs nothing, but please change it to {new}."
+            for new, old in renamed.items()
+        ]
+        return Submission(program, *read_documents(listing, root), notices, renamed)
+
+
+def _misnamed(listing: Listing, names: tuple[str, ...]) -> dict[PurePosixPath, PurePosixPath]:
+    """The proper path of each file that is the only candidate for a name that is missing.
+
+    A download adds to a name, as in `name (1).py`, and people vary its case and punctuation.
+    """
+
+    def letters(name: str) -> str:
+        return re.sub(r"[^a-z]", "", name.lower().replace(".py", ""))
+
+    moves, code = {}, [path for path in listing if path.name.lower().endswith((".py", ".py.txt"))]
+    for name in sorted(names, key=len, reverse=True):  # since one name may contain another
+        near = [path for path in code if letters(name) in letters(path.name)]
+        code = [path for path in code if letters(name) not in letters(path.name)]
+        nearest = [path for path in near if letters(path.name) == letters(name)] or near
+        if len(nearest) == 1 and nearest[0].name != name:
+            moves[nearest[0]] = nearest[0].with_name(name)
+    return moves
 
 
 def with_inner_zips(listing: Listing, assignment: str) -> Listing:
@@ -131,7 +159,7 @@ def _as_python(data: bytes) -> bytes:
 def _nothing_to_grade(listing: Listing, wanted: str) -> str:
     if all(file is PLACEHOLDER for file in listing.values()):
         return f"The upload is empty (links are not followed). It needs {wanted}."
-    message = f"Could not find {wanted}. The name must be exact, in lower case."
+    message = f"Could not find {wanted}. Name it exactly so, in lower case."
     if any(path.suffix.lower() in (".java", ".class", ".jar") for path in listing):
         message += " The upload has Java files, and this course is in Python."
     return f"{message}\n{_found(listing)}"

@@ -21,6 +21,7 @@ IN_A_GUESS = {
     "failed from the same causes": "1 / 0",
     "ended its process": "import os; os._exit(3)",
     "which ends the whole program": "raise SystemExit",
+    "has a breakpoint": "breakpoint()",
     "MemoryError": "bytearray(2**30)",
     "printed more than": "while True: print('.' * 10**6)",
     "is not allowed while grading": "raise PermissionError",
@@ -54,6 +55,8 @@ def test_a_message_of_the_faq_can_be_given(quote, said, edited, monkeypatch):
         assignment, folder, rules = "rotla", edited("rotla", no_fights), ["R9"]
     elif quote == "Could not find":
         game.write_text("")
+    elif quote == "was graded in its place":
+        game.rename(folder / "guessing_game-1.py")
     elif quote == "Found two solutions":
         folder = folder.parent
         shutil.copytree(game.parent, folder / "older")

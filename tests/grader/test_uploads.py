@@ -151,7 +151,12 @@ def test_a_spare_starter_or_an_identical_copy_is_no_second_solution(graded, edit
     [
         ({}, ["is empty"]),
         ({"src/GuessingGame.java": ""}, ["Java files", "src/GuessingGame.java"]),
-        ({"Guessing_Game.py": ""}, ["Could not find guessing_game.py", "Guessing_Game.py"]),
+        ({"game.py": ""}, ["Could not find guessing_game.py", "'game.py'"]),
+        ({"guessing_game_tester-1.py": ""}, ["Could not find guessing_game.py"]),
+        (
+            {"guessing_game-1.py": "1", "guessing_game-2.py": "2"},
+            ["Could not find guessing_game.py", "guessing_game-2.py"],
+        ),
         (
             {"a/guessing_game.py": "1", "b/guessing_game.py": "2"},
             ["two solutions", "'a/' and 'b/'"],
@@ -176,6 +181,34 @@ def test_stored_results_say_whether_there_were_several_solutions(graded, tmp_pat
     assert from_results(results).several_solutions == (copies == 2)
     del results["extra_data"]["several_solutions"]  # as in the results of release 1.1.0
     assert not from_results(results).several_solutions
+
+
+@pytest.mark.parametrize(
+    ("game", "tester", "imported"),
+    [
+        ("guessing_game-1.py", "guessing_game_tester.py", "guessing_game"),
+        ("guessing_game.py", "Copy of guessing_game_tester.py.txt", "guessing_game"),
+        ("guessing_game (1).py", "guessing_game_tester (2).PY", "guessing_game"),
+        ("GuessingGame.py", "GuessingGameTester.py", "GuessingGame"),
+    ],
+)
+def test_the_only_candidate_for_a_name_is_graded(graded, edited, game, tester, imported):
+    edit = ("guessing_game_tester.py", "from guessing_game ", f"from {imported} ")
+    folder = edited("guessing_game", edit)
+    names = {"guessing_game.py": game, "guessing_game_tester.py": tester}
+    for proper, name in names.items():
+        (folder / proper).rename(folder / name)
+    write(folder, {"test_guessing_game.py": ""})
+    results = graded("guessing_game", wrapped(folder, "work"), "G1", "G12.1")
+    assert results.failed == {}
+    for proper, name in names.items():
+        assert (f"{name!r} was graded in its place" in results["output"]) == (name != proper)
+
+
+def test_a_file_with_the_right_name_is_never_passed_over(tmp_path):
+    files = {"guessing_game.py": "new", "guessing_game-1.py": "old", "old/GuessingGame.py": "old"}
+    submission = read_submission(write(tmp_path, files), "guessing_game")
+    assert (submission.program["guessing_game.py"], submission.notices) == (b"new", [])
 
 
 def test_a_missing_tester_costs_only_its_own_checks(graded, edited):
