@@ -9,6 +9,7 @@ from autograder.cases import Cases
 from autograder.sandbox.remote import CASE_SECONDS, Remote
 from autograder.settings import Settings
 from autograder.submission import Submission
+from autograder.text import without_colour
 
 
 class ReplayLog(list[str]):
@@ -22,7 +23,7 @@ class ReplayLog(list[str]):
             self.extend(lines)
 
     def add_printed(self, printed: str) -> None:
-        self.add(f"| {line}" for line in printed.splitlines()[:200])
+        self.add(f"| {line}" for line in without_colour(printed).splitlines()[:200])
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:

@@ -108,7 +108,8 @@ def _log_likelihood(seen: int, trials: int, chance: float) -> float:
 
 
 def _unlikely(what: str, seen: int, trials: int, chance: float) -> str:
-    happened = f"happened {seen:,} times ({seen / trials:.1%})" if seen else "never happened"
+    times = "once" if seen == 1 else f"{seen:,} times"
+    happened = f"happened {times} ({seen / trials:.1%})" if seen else "never happened"
     return (
         f"{what}: expected about {trials * chance:,.0f} times in {trials:,} ({chance:.1%}), "
         f"but it {happened}. That is far beyond bad luck."

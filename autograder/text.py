@@ -36,6 +36,10 @@ def without_debugging(printed: str) -> str:
     return re.sub(DEBUG_LINE, "", f"{printed}\n").removesuffix("\n")
 
 
+def without_colour(printed: str) -> str:
+    return re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", printed)
+
+
 def printable(text: str, limit: int = 300) -> str:
     """At most `limit` characters of `text`, with nothing that a terminal would obey."""
     if len(text) > limit:

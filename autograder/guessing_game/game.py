@@ -8,14 +8,14 @@ from typing import Any
 from autograder.faults import Case, Crash, Dialogue, Failure
 from autograder.lab import Lab
 from autograder.sandbox.shapes import Either
-from autograder.text import without_debugging
+from autograder.text import without_colour, without_debugging
 
 VALUE = Either(None, int, str, {"object": str})
 LINES_SHOWN = 16
 
 
 def show(value: Any) -> str:
-    return f"a {value['object']}" if isinstance(value, dict) else repr(value)
+    return f"an object of type {value['object']}" if isinstance(value, dict) else repr(value)
 
 
 class Game:
@@ -31,6 +31,7 @@ class Game:
     ) -> None:
         self._lab, self._maximum, self.case = lab, sum(arguments), case
         self.printed = ""
+        self._outcome = ""  # of the last call, in words
         self._log: list[str] = []
         self._staged_at = 1  # where in the log the last game was staged
         self._known: dict[str, Any] = {}  # fields that came with the last reply
@@ -41,9 +42,14 @@ class Game:
 
     def call(self, method: str, *arguments: int) -> Any:
         self._note(f"game.{method}({', '.join(map(str, arguments))})")
-        result, self.printed, self._known = self.ask(
+        result, printed, self._known = self.ask(
             "call", (VALUE, str, {str: VALUE}), method=method, arguments=arguments
         )
+        result = without_colour(result) if isinstance(result, str) else result
+        self.printed = without_colour(printed)
+        self._outcome = f"`{method}` returned {show(result)}"
+        if not isinstance(result, str) and (text := without_debugging(self.printed).strip()):
+            self._outcome += f" and printed {text[:200]!r}"
         if method != "new_game":
             self._log[-1] += f"  # returned {show(result)}"
             self._lab.story.add([f"    returned {show(result)}"])
@@ -81,7 +87,7 @@ class Game:
         self.ask("meddle", None)
 
     def draw(self, count: int, global_seed: int = 0) -> list[Any]:
-        self._note(f"game.new_game(), {count:,} times")
+        self._note(f"game.new_game({self._maximum}); game.new_game()  # and so on, {count:,} games")
         answers: list[Any] = self.ask(
             "draw", [VALUE], maximum=self._maximum, count=count, global_seed=global_seed
         )
@@ -100,8 +106,12 @@ class Game:
     def expect(self, condition: object, problem: str) -> None:
         if not condition:
             dialogue = self._dialogue()
-            message = "\n    ".join([f"{problem}, after:", *dialogue.lines])
+            message = "\n    ".join([f"{problem}. The check ran:", *dialogue.lines])
             raise Failure(message, self.case, exhibit=dialogue)
+
+    def expect_result(self, condition: object, problem: str) -> None:
+        """Like `expect`, and goes on to say what the last call really gave."""
+        self.expect(condition, f"{problem}, but {self._outcome}")
 
     def expect_fields(self, **fields: object) -> None:
         for field, expected in fields.items():
@@ -122,7 +132,9 @@ class Game:
 
     def _dialogue(self) -> Dialogue:
         """The constructor's call, and all since the last game was staged."""
-        lines = [self._log[0], *self._log[self._staged_at :][-LINES_SHOWN:]]
+        lines = [self._log[0], *self._log[self._staged_at :]]
+        if len(lines) > LINES_SHOWN + 3:
+            lines[2:-LINES_SHOWN] = ["..."]
         return Dialogue(lines, len(lines) - 1)
 
     def _note(self, line: str) -> None:

@@ -5,13 +5,15 @@ The checks stay within these limits, so that a mistake in them fails only its ow
 
 import contextlib
 
-from autograder.faults import Failure
+from autograder.faults import Crash, Failure
 from autograder.guessing_game.figures import Figures
 from autograder.guessing_game.game import Game
 from autograder.lab import Lab
 
 SMALL_MAXIMA = (0, 1, 2)
-LARGE_MAXIMUM = 1000  # above 256, `is` and `==` differ
+# Python keeps one object for each small integer (up to 1024 in 3.15), so `is` passes for `==` on
+# those. Every number that the probe is sent arrives as a new object, as from `int(input())`.
+LARGE_MAXIMUM = 5000
 LONGEST_GAME = 30
 
 
@@ -27,6 +29,10 @@ class Limits:
         # The probe holds one game at a time, so measuring later would replace a check's own game.
         with lab.story.paused():
             self.constant, self.played, self.ends = self._constant(), self._played(), self._ends()
+            # G8, G9 and G10 report these. The other checks avoid the reply, where they can.
+            self.crashes_on_a_win = self._crashes([50])
+            self.crashes_out_of_range = self._crashes([-1, 101])
+            self.crashes_on_a_loss = self._crashes(misses(50, self.limit))
 
     def _constant(self) -> int | None:
         """The class's own limit, if it has one that a game can be played to."""
@@ -44,6 +50,15 @@ class Limits:
                 if game["game_over"]:
                     return count
         return None
+
+    def _crashes(self, guesses: list[int]) -> bool:
+        try:
+            game = Game(self._lab, 100).stage(50)
+            for guess in guesses:
+                game.guess(guess)
+        except Crash:
+            return True
+        return False
 
     @property
     def limit(self) -> int:

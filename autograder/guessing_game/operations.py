@@ -64,7 +64,7 @@ def stage(student: StudentCode, maximum: int, answer: int) -> dict[str, Any]:
     try_to_set(game, max=maximum)
     afresh(game)
     try_to_set(game, answer=answer)
-    for _ in range(20_000):
+    for _ in range(50_000):
         if game.answer == answer:
             return _progress(student)
         start(student, maximum)

@@ -26,7 +26,6 @@ CRASH = {
 EXPLANATIONS: dict[str, str] = {
     StopKind.INTERFACE: "{message}",
     StopKind.ENDLESS_GAME: "{message}",
-    StopKind.ENDLESS_INPUT: "{message}",
     StopKind.LONG_OUTPUT: "{message}",
     StopKind.INPUT_WANTED: "Your code asked for input where nobody is typing.",
     StopKind.FLOOD: "Your code printed more than {message} at one go. "

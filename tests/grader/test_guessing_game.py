@@ -1,12 +1,15 @@
 """GuessingGame's checks under any limit, and what they say of a slip."""
 
+import html
 import re
 from dataclasses import replace
 
 import pytest
 
-from autograder.faults import Dialogue, Frequency
+from autograder.faults import Case, Dialogue, Frequency
 from autograder.grading import grade
+from autograder.report.page import format_page
+from coursepack.verification.specimens import planted_faults
 
 GAME, TESTER = "guessing_game.py", "guessing_game_tester.py"
 FLAG = "plays by the handout's max_guesses, not this term's"
@@ -124,3 +127,87 @@ def test_an_uneven_draw_shows_every_answers_bar(graded, edited):
 )
 def test_a_program_that_cannot_be_played_earns_nothing_for_its_tester(graded, edited, edit):
     assert graded("guessing_game", edited("guessing_game", edit), "G12")["score"] == 0
+
+
+@pytest.fixture
+def planted(shipped, edited):
+    """Makes a copy of the reference with these planted faults."""
+    faults = {fault.name: fault.edits for fault in planted_faults(shipped, "guessing_game")}
+    return lambda *names: edited("guessing_game", *(e for name in names for e in faults[name]))
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "a second guess is always colder",
+        "a second guess is always warmer",
+        "only a last guess wins in the right words",
+        "only a last right guess ends the game",
+    ],
+)
+def test_a_right_reply_is_accepted_whatever_the_class_replied_earlier(graded, planted, fault):
+    assert graded("guessing_game", planted(fault), "G9", "G10").failed == {}
+
+
+def test_the_reply_that_is_expected_is_the_right_one(graded, planted):
+    folder = planted("high and low are swapped", "a repeated guess is free")
+    message = failure(graded, folder, "G10").message
+    assert (
+        "Expected the reply 'Too High\\nToo many guesses', but `guess` returned 'Too L" in message
+    )
+
+
+@pytest.mark.parametrize(
+    ("fault", "lost"),
+    [
+        ("the maximum is joined on without str", ["G9"]),
+        # The tester cannot play whole games without these two replies.
+        ("the count is joined to a win without str", ["G8", "G12.1"]),
+        ("the last line is joined on without str", ["G10", "G12.1"]),
+        ("the tester prints replies and no prompts", ["G12.1", "G12.3"]),
+        ("the tester prints nothing", ["G12.1", "G12.2", "G12.3", "G12.4"]),
+        ("the tester never asks for a guess", ["G12.1", "G12.2", "G12.3", "G12.4"]),
+    ],
+)
+def test_a_fault_costs_only_what_it_leaves_unproved(graded, planted, fault, lost):
+    assert [*graded("guessing_game", planted(fault)).failed] == lost
+
+
+@pytest.mark.parametrize(
+    ("fault", "requirement"),
+    [
+        ("only two games are played", "loops"),
+        ("replies are not shown", "prompts"),
+        ("the answer is shown", "secret"),
+        ("text crashes the tester", "bad-input"),
+        ("a capital Y is refused", "bad-input"),
+        ("a guess loses its sign", "negative"),
+        ("the end of input crashes", "end-of-input"),
+        ("the tester's class has another name", "script"),
+    ],
+)
+def test_a_failure_of_the_tester_quotes_one_requirement(
+    graded, planted, course_settings, fault, requirement
+):
+    settings, results = (
+        course_settings["guessing_game"],
+        graded("guessing_game", planted(fault), "G12"),
+    )
+    listed = settings.rules["G12"].requirements
+    for report in (results.text, format_page(results.outcome, settings, {})):
+        plain = " ".join(re.sub("`|</?code>", "", html.unescape(report)).split())
+        assert [name for name in listed if listed[name].replace("`", "") in plain] == [requirement]
+
+
+def test_a_tester_that_never_stops_asking_is_shown_doing_so(graded, edited):
+    folder = edited("guessing_game", (TESTER, "suppress(ValueError)", "suppress(Exception)"))
+    failed = graded("guessing_game", folder, "G12").failed
+    assert [*failed] == ["G12.4"]
+    assert failed["G12.4"].count("[typed] (end of input)") > 1
+
+
+def test_no_colour_code_is_shown(graded, planted):
+    folder = planted("a prompt in colour has other words")
+    results = graded("guessing_game", folder, "G12.1", replay=Case("console", 0, 1))
+    assert "| How high?\n" in results["output"]
+    assert results.outcome.failed[0].failure.exhibit.lines[-1] == "How high?"

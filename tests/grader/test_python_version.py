@@ -11,6 +11,7 @@ from autograder.versions import with_version_notice
 from coursepack.config.schema import load_config
 from coursepack.errors import CourseError
 from coursepack.generate.settings import on_course_python
+from coursepack.verification.specimens import planted_faults
 
 OURS, NEWER = (f"3.{sys.version_info.minor + step}" for step in (0, 1))
 DEPRECATED = "import warnings; warnings.warn('going', DeprecationWarning)"
@@ -85,6 +86,42 @@ def test_batch_grades_on_the_courses_python(coursepack, shipped, edited, tmp_pat
     run = coursepack("batch", "guessing_game", tmp_path / "class", "--csv", tmp_path / "s.csv")
     assert run.returncode == 0, run.stderr
     assert ",20," in (tmp_path / "s.csv").read_text()
+
+
+@pytest.fixture(params=["ours", pytest.param("the course's", marks=pytest.mark.slow)])
+def on_either_python(request, course_settings):
+    if request.param == "ours":
+        return course_settings
+    return {name: on_course_python(each, install=True) for name, each in course_settings.items()}
+
+
+def test_is_for_equals_is_caught_whichever_integers_python_shares(
+    on_either_python, shipped, edited
+):
+    faults = [each for each in planted_faults(shipped, "guessing_game") if "`is" in each.name]
+    assert len(faults) >= 5
+    for fault in faults:
+        outcome = grade(on_either_python["guessing_game"], edited("guessing_game", *fault.edits))
+        assert [check.rule for check in outcome.failed] == [fault.rule], fault.name
+
+
+@pytest.mark.parametrize("pause", ["breakpoint()", "import pdb; pdb.set_trace()"])
+@pytest.mark.parametrize(
+    ("assignment", "file", "line", "checks"),
+    [
+        ("guessing_game", "guessing_game.py", "        if self.game_over:", ("G8", "G12.1")),
+        ("rotla", "rotla/engine.py", "        self._turn += 1", ("R19.2",)),
+    ],
+)
+def test_a_breakpoint_costs_nothing_and_is_named(
+    on_either_python, edited, pause, assignment, file, line, checks
+):
+    folder = edited(assignment, (file, line, f"        {pause}\n{line}"))
+    number = (folder / file).read_text().split("\n").index(f"        {pause}") + 1
+    outcome = grade(on_either_python[assignment], folder, lambda check: check.number in checks)
+    assert (len(outcome.checks), outcome.failed) == (len(checks), [])
+    (notice,) = outcome.notices
+    assert notice.startswith(f"{file}, line {number} has a breakpoint")
 
 
 def test_an_old_python_can_parse_check_py_and_so_be_told_that_it_is_too_old(shipped):

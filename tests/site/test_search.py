@@ -36,7 +36,7 @@ TYPED = {
     "python check.py --replay R16.1:games:6:198779000288": "rotla/rules/#r16",
     "“treasure wins a tie”": "rotla/rules/#r19",
     "Task 6  R14 ok  R15.1 ok  R16 FAILED  R17 ok": "rotla/rules/#r16",
-    "expected `differential` to be 30, but it is -30, after:": "guessing-game/#g*",
+    "expected `differential` to be 30, but it is -30. The check ran:": "guessing-game/#g*",
     "on turn 3 a Seeker went from 2-1-1 to 1-1-1. Seekers stay on their level.": "rotla/rules/#r16",
     "--html": "grading/#see-it-on-a-page",
     "seeker": "rotla/rules/#r16",

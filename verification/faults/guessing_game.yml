@@ -169,5 +169,51 @@
 - rule: G12
   name: new_game prints the answer
   edits: [[guessing_game.py, "        self.differential = self.max\n", "        self.differential = self.max\n        print(self.answer)\n"]]
+- rule: G12
+  name: the tester finds the win with `is`
+  edits:
+    - [guessing_game_tester.py, "        while not self._game.is_game_over():\n", "        number = None\n        while number is not self._game.answer and self._game.num_guesses_taken < self._game.MAX_GUESSES_ALLOWED:\n"]
+    - [guessing_game_tester.py, "guess(self._ask_for_integer(prompt))", "guess(number := self._ask_for_integer(prompt))"]
+- rule: G12
+  name: the tester's class has another name
+  edits: [[guessing_game_tester.py, "class GuessingGameTester", "class Tester"], [guessing_game_tester.py, "GuessingGameTester()", "Tester()"]]
+- rule: G12
+  name: the tester prints nothing
+  edits: [[guessing_game_tester.py, "class GuessingGameTester:", "def print(text):\n    return text\n\n\nclass GuessingGameTester:"]]
+- rule: G12
+  name: the tester prints replies and no prompts
+  edits:
+    - [guessing_game_tester.py, "            print(prompt)\n", ""]
+    - [guessing_game_tester.py, "print(\"Would", "str(\"Would"]
+- rule: G12
+  name: the tester never asks for a guess
+  edits: [[guessing_game_tester.py, "while not self._game", "while self._game"]]
+- rule: G12
+  name: a prompt in colour has other words
+  edits: [[guessing_game_tester.py, "\"Enter the maximum number\"", "\"\\x1b[1;32mHow high?\\x1b[0m\""]]
 
-# The ends of each range.
+# `is` in place of `==`, which works only on small numbers.
+- {rule: G7, name: equal distances are found with `is not`, edits: [[guessing_game.py, "distance > self", "distance is not self"]]}
+- {rule: G9, name: max is let in with `is`, edits: [[guessing_game.py, "not 0 <= number <= self.max", "not (0 <= number < self.max or number is self.max)"]]}
+- rule: G10
+  name: a right last guess is found with `is`
+  edits: [[guessing_game.py, "if number == self.answer:", "if number is self.answer or (number == self.answer and self.num_guesses_taken < self.MAX_GUESSES_ALLOWED):"]]
+
+# One reply crashes.
+- {rule: G8, name: the count is joined to a win without str, edits: [[guessing_game.py, "\"Congratulation\"", "\"Congratulation\" + self.num_guesses_taken"]]}
+- {rule: G9, name: the maximum is joined on without str, edits: [[guessing_game.py, "and {self.max}\"]", "and \" + self.max]"]]}
+- {rule: G10, name: the last line is joined on without str, edits: [[guessing_game.py, "\"Too many guesses\"", "\"Too many guesses: \" + self.num_guesses_taken"]]}
+
+# A guess is taken wrongly early in a game, and rightly when it is the last.
+- rule: G7
+  name: a second guess is always colder
+  edits: [[guessing_game.py, "        if distance < self.differential:", "        if self.num_guesses_taken == 2:\n            lines.append(\"Getting Colder\")\n        elif distance < self.differential:"]]
+- rule: G7
+  name: a second guess is always warmer
+  edits: [[guessing_game.py, "if distance < self.differential", "if self.num_guesses_taken == 2 or distance < self.differential"]]
+- rule: G8
+  name: only a last guess wins in the right words
+  edits: [[guessing_game.py, "return \"Congratulation\"", "return \"Congratulation\" if self.num_guesses_taken == self.MAX_GUESSES_ALLOWED else \"You win\""]]
+- rule: G8
+  name: only a last right guess ends the game
+  edits: [[guessing_game.py, "            self.game_over = True\n            return", "            self.game_over = self.num_guesses_taken == self.MAX_GUESSES_ALLOWED\n            return"]]

@@ -30,3 +30,7 @@
   edits: [[guessing_game_tester.py, "print(self._game.guess(self._ask_for_integer(prompt)))", "number = self._ask_for_integer(prompt)\n            print(self._game.guess(number), f\"(not {number}: {number - 1} or less, or {number + 1} or more)\")"]]
 - name: decorated debug lines show the answer
   edits: [[guessing_game_tester.py, "        prompt = f", "        print(\"--- DEBUG\", self._game.answer)\n        prompt = f"]]
+- name: the replies are in colour
+  edits: [[guessing_game.py, "return \"\\n\".join(lines)", "return \"\\x1b[31m\" + \"\\n\".join(lines) + \"\\x1b[0m\""]]
+- name: the answer is chosen from a list of every number
+  edits: [[guessing_game.py, "randint(0, self.max)", "choice(list(range(self.max + 1)))"]]

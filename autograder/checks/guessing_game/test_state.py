@@ -29,7 +29,9 @@ def test_constant(lab: Lab, limits: Limits) -> None:
     found = game["MAX_GUESSES_ALLOWED"]
     problem = f"expected `MAX_GUESSES_ALLOWED` to be {limits.term}, but it is {show(found)}"
     game.expect(found == limits.term, problem + limits.flag(found))
-    game.expect(game["generator"], "expected the constructor to set `generator`")
+    generator = game["generator"]
+    problem = f"expected the constructor to set `generator`, but it is {show(generator)}"
+    game.expect(generator, problem)
     if lab.remote.import_crashes:
         raise lab.remote.import_crashes[0]
 
@@ -79,9 +81,8 @@ def test_methods_use_properties(lab: Lab) -> None:
     bypasses = lab.ask("bypasses", [(str, str, str, int)], fields=found, maximum=1000)
     problems, places = [], []
     for method, field, file, number in bypasses[:5]:
-        problems.append(
-            f"expected `{method}` to use `self.{field}`, but it uses the backing field."
-        )
+        seen = "it uses the backing field" if file else f"`{field}` changed without its mutator"
+        problems.append(f"expected `{method}` to go through `self.{field}`, but {seen}.")
         if file in lab.submission.program:
             places.append(source_line(lab.submission.program, file, number))
             problems.append(str(places[-1]))
@@ -105,22 +106,26 @@ def test_generator(lab: Lab) -> None:
     for case in lab.cases("generator", 1):
         for arguments in ([999], []):
             game = Game(lab, *arguments, seed=case.seed, supply=True, case=case)
-            problem = "expected `generator` to be the one that was supplied, but it is another"
+            problem = (
+                "expected the game to keep the generator that it was given, but it has another"
+            )
             game.expect(game.ask("generator_is", str) == "supplied", problem)
         first = Game(lab, 999, seed=case.seed, supply=True, case=case).draw(8, global_seed=1)
         game = Game(lab, 999, seed=case.seed, supply=True, case=case)
         again = game.draw(8, global_seed=2)
-        problem = "expected generators with one seed to give the same answers, but got"
-        game.expect(first == again, f"{problem} {first} and then {again}")
+        problem = "two games were given generators with the same seed. Expected the same answers"
+        game.expect(first == again, f"{problem}, but one drew {first} and the other {again}")
         game = Game(lab, 999, seed=case.seed + 1, supply=True, case=case)
-        game.expect(game.draw(8, 1) != first, "expected another seed to give other answers")
+        problem = "two games were given generators with different seeds. Expected different answers"
+        game.expect(game.draw(8, 1) != first, f"{problem}, but both drew {first}")
         first = Game(lab, 999, seed=1).draw(8, global_seed=1)
         game = Game(lab, 999, seed=2, case=case)
-        problem = "expected games that make their own generators to differ, but both drew"
-        game.expect(game.draw(8, global_seed=2) != first, f"{problem} {first}")
+        problem = "two games made their own generators. Expected different answers"
+        game.expect(game.draw(8, global_seed=2) != first, f"{problem}, but both drew {first}")
         problem = (
-            "expected each game to create its own generator, but two games share one. A default "
-            "argument or a class's field is made only once, so make it inside `__init__`"
+            "expected each game to create its own generator, but a second game had the same one. "
+            "Create it inside `__init__`, since a default argument or a class's field is made "
+            "only once"
         )
         game.expect(game.ask("generator_is", str) != "shared", problem)
 

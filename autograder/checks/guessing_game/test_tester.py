@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.checks import check, fails, require
+from autograder.checks import check, fails
 from autograder.faults import Case, Crash, Failure
-from autograder.guessing_game.limits import Limits
+from autograder.guessing_game.limits import LARGE_MAXIMUM, Limits
 from autograder.guessing_game.session import ScriptLine, Session, game
 from autograder.guessing_game.wording import AGAIN, GUESS, MAXIMUM, WELCOME
 from autograder.lab import Lab
@@ -17,8 +17,13 @@ NO_INTEGERS = ("ten", "", "2.5", "7.0", "12abc", "-", "--5", "1 2")
 NEITHER_Y_NOR_N = ("maybe", "", "nope", "yes", "no", "yn", "1")
 
 
+def ending(limits: Limits) -> str:
+    """How to end a game where either way would do."""
+    return "@lose" if limits.crashes_on_a_win else "@right"
+
+
 def expect_games(lab: Lab, case: Case, limits: Limits) -> None:
-    maximum = 60 + case.seed % 900
+    maximum = 10 * LARGE_MAXIMUM + case.seed % 900  # so that the answers are large too
     won = game(maximum, "@wrong", "@wrong", "@right", again="y")
     lost = game(maximum + 1, "@lose", again="Y")
     last = game(maximum + 2, "@right", again="n")
@@ -41,8 +46,10 @@ def test_games(lab: Lab, limits: Limits) -> None:
     for case in lab.cases("console", 1):
         expect_games(lab, case, limits)
     source = decode(lab.submission.program.get("guessing_game_tester.py", b""))
-    has_class = re.search(r"^[ \t]*class GuessingGameTester\b", source, re.MULTILINE)
-    require(has_class, "expected a class GuessingGameTester in guessing_game_tester.py.")
+    if not re.search(r"^[ \t]*class GuessingGameTester\b", source, re.MULTILINE):
+        failure = Failure("guessing_game_tester.py has no class named `GuessingGameTester`.")
+        failure.requirement = "script"
+        raise failure
 
 
 @check("G12.2", "tester", task=6, share=1)
@@ -54,7 +61,8 @@ def test_answer_is_secret(lab: Lab, limits: Limits, plays: bool) -> None:
 
     for case in lab.cases("secret", 4):
         maximum = 90 if case.index else 5000
-        script = game(maximum, "@lose", again="n")
+        guesses = ["@wrong", "@right"] if limits.crashes_on_a_loss else ["@lose"]
+        script = game(maximum, *guesses, again="n")
         if case.index != 1 and plays:
             script = [*game(maximum, "@wrong", "@right", again="y"), *script]
         session = Session(lab, case, script, limits.limit)
@@ -78,13 +86,15 @@ def test_bad_input(lab: Lab, limits: Limits, plays: bool) -> None:
             ScriptLine([MAXIMUM], typed) for typed in (*NO_INTEGERS, "-1", "x", str(maximum))
         ]
         script += [ScriptLine(guess, typed) for typed in NO_INTEGERS]
-        script += [ScriptLine(guess, "-3", maximum), ScriptLine(guess, "x")]
-        script += [ScriptLine(guess, typed, maximum) for typed in (str(maximum + 1), "@right")]
+        first, second = ("@wrong", "@wrong") if limits.crashes_out_of_range else (-3, maximum + 1)
+        script += [ScriptLine(guess, str(first), maximum), ScriptLine(guess, "x")]
+        script += [ScriptLine(guess, typed, maximum) for typed in (str(second), ending(limits))]
         script += [ScriptLine([AGAIN], typed) for typed in (*NEITHER_Y_NOR_N, "n")]
-        session = Session(lab, case, script, limits.limit)
+        session = Session(lab, case, script, limits.limit, about="bad-input")
+        session.expect_to_ask_again()
         if plays:
             session.expect_replies_shown()
-        for small in (0, 1):
+        for small in () if limits.crashes_on_a_win else (0, 1):
             try:
                 Session(lab, case, game(small, "@right", again="n"), limits.limit)
             except Crash:
@@ -96,10 +106,12 @@ def test_bad_input(lab: Lab, limits: Limits, plays: bool) -> None:
 def test_end_of_input(lab: Lab, limits: Limits, plays: bool) -> None:
     """The end of input quits, with no traceback"""
     for case in lab.cases("end-of-input", 1):
-        script = [*game(50, "@wrong", "@right", again="y"), *game(50, "@right", again="n")]
+        last = ending(limits)
+        script = [*game(50, "@wrong", last, again="y"), *game(50, last, again="n")]
         for length in (2, 0, 1, 3, 4, 5, 6):
             if length == 4 and not plays:
                 # There may be no second game, but the first must have come to its last prompt.
                 Session(lab, case, script[4:], limits.limit)
                 break
-            Session(lab, case, script[:length], limits.limit).expect_to_quit_quietly()
+            session = Session(lab, case, script[:length], limits.limit, about="end-of-input")
+            session.expect_to_quit_quietly()

@@ -21,7 +21,6 @@ class StopKind(str, Enum):
 
     INTERFACE = "InterfaceError"
     ENDLESS_GAME = "EndlessGame"
-    ENDLESS_INPUT = "EndlessInput"
     INPUT_WANTED = "InputWanted"
     LONG_OUTPUT = "LongOutput"  # more than the probe keeps of one run
     FLOOD = "Flood"  # so much that the code was stopped while it printed
