@@ -11,3 +11,5 @@
   why: No guess is ever made with max 0.
 - faults: [a game with max 0 cannot start, a game with max 0 cannot be won]
   why: No guess is ever made with max 0.
+- faults: [the last line is joined on without str, there is one guess more]
+  why: The tester's games end before the line that crashes.

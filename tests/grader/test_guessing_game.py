@@ -161,6 +161,7 @@ def test_the_reply_that_is_expected_is_the_right_one(graded, planted):
     ("fault", "lost"),
     [
         ("the maximum is joined on without str", ["G9"]),
+        ("the answer has no mutator", ["G3.1"]),
         # The tester cannot play whole games without these two replies.
         ("the count is joined to a win without str", ["G8", "G12.1"]),
         ("the last line is joined on without str", ["G10", "G12.1"]),

@@ -23,6 +23,11 @@
   edits:
     - [guessing_game.py, "    def new_game(", "    del differential\n\n    def new_game("]
 - rule: G3
+  name: the answer has no mutator
+  edits:
+    - [guessing_game.py, "self.answer = self.generator", "self._answer = self.generator"]
+    - [guessing_game.py, "    def new_game(", "    answer = property(answer.fget)\n\n    def new_game("]
+- rule: G3
   name: a method uses a backing field
   edits: [[guessing_game.py, "self.num_guesses_taken += 1", "self._num_guesses_taken += 1"]]
 - rule: G3

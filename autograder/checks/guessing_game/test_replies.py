@@ -192,7 +192,11 @@ def test_out_of_range(lab: Lab, limits: Limits) -> None:
         game.stage(answer)
         for _ in range(limits.before_the_last):
             expect_a_refusal(game, -2, maximum)
-        expect_a_refusal(Game(lab, HUGE_MAXIMUM, case=game.case).stage(answer), -1, HUGE_MAXIMUM)
+        if limits.ends:  # or else no game can be started, which G5 reports
+            # Not staged, since without a mutator a chosen answer would never come up.
+            huge = Game(lab, HUGE_MAXIMUM, case=game.case).start(HUGE_MAXIMUM)
+            huge.arrange(differential=HUGE_MAXIMUM, num_guesses_taken=0, game_over=False)
+            expect_a_refusal(huge, -1, HUGE_MAXIMUM)
     for game, maximum, answer, _ in at_the_ends(lab, limits, right=True):
         for guess in (-1, maximum + 1):
             expect_a_refusal(game.stage(answer), guess, maximum)
