@@ -27,6 +27,7 @@ class Assignment:
     viewer: str = ""  # the module that shows its games in the report's page
     captures: tuple[tuple[str, str], ...] = ()  # each file of output, and Python's arguments for it
     tracing: str = ""  # the module that finds its failing steps, if a step is not just a request
+    files: tuple[str, ...] = ()  # those that are graded even if their names are not quite right
 
     def figures(self, **values: float) -> Any:
         """Its `Figures`: these values, and the handout's for the rest."""
@@ -50,6 +51,7 @@ ASSIGNMENTS = {
             "autograder.guessing_game.operations",
             ("game", "tester"),
             "guessing_game_tester.py",
+            files=("guessing_game.py", "guessing_game_tester.py"),
         ),
         Assignment(
             "rotla",

@@ -118,6 +118,7 @@ class Failure(Exception):
         self.cause = cause  # failures with the same cause are explained only once
         self.kind = ""  # of the crash behind it: a StopKind, or the name of a built-in exception
         self.source: list[SourceLine] = []
+        self.requirement = ""  # the item that it is about, if its rule is a list
         self.credit = 0.0  # the share of its check's points that is still earned
         # What leads up to it, and which part of the last request went wrong, if not all of it.
         self.requests: Sequence[Request] = ()

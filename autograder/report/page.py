@@ -150,7 +150,7 @@ def _failure(
     if rule:
         parts.append(
             f'<blockquote><a href="{text(rule.url)}">{text(check.rule)}: {text(rule.title)}</a>. '
-            f"{prose(rule.text)}</blockquote>"
+            f"{prose(rule.quote(failure.requirement))}</blockquote>"
         )
     parts.append(_own_code(failure, program))
     if same := [c.number for c in outcome.failed if c.same_as == check.number and c is not check]:
