@@ -4,6 +4,7 @@ import argparse
 import json
 
 from autograder.rotla.captures import judge, parse
+from autograder.rotla.captures.phrases import counted
 from autograder.text import decode, printable
 from coursepack.course import Course
 from coursepack.errors import CourseError
@@ -26,5 +27,6 @@ def run(course: Course, args: argparse.Namespace) -> int:
     else:
         for finding in findings:
             print(f"{name}:{finding.line}: {finding.rule}: {finding.message}")
-        print(f"{boards} board(s), {runs} run(s), {len(findings)} violation(s)")
+        totals = {"board": boards, "run": runs, "violation": len(findings)}
+        print(", ".join(counted(number, noun) for noun, number in totals.items()))
     return 1 if findings else 0

@@ -1,12 +1,14 @@
 """`coursepack referee` as staff run it."""
 
 import json
+import re
 from unittest.mock import ANY
 
 import pytest
 
 from coursepack.cli import main
 from tests.captures import samples
+from tests.captures.test_lacks import FREE
 
 
 @pytest.fixture
@@ -25,7 +27,32 @@ def test_correct_runs_pass_with_their_counts(referee):
     status, output = referee(samples.single().encode("utf-16"), "--json")
     assert (status, json.loads(output.out)) == (0, {"boards": boards, "runs": 0, "violations": []})
     status, output = referee(samples.reference()["multiple"].encode())
-    assert (status, output.out) == (0, "0 board(s), 30 run(s), 0 violation(s)\n")
+    assert (status, output.out) == (0, "0 boards, 30 runs, 0 violations\n")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        r"Round \1 - Treasure so far 0",
+        r"\1. Treasure so far 0 of 10",
+        r"Turn \1\nRound \1: no Adventurer has died",
+    ],
+)
+def test_a_single_games_headings_are_no_runs(referee, heading):
+    text = re.sub(r"RotLA Turn (\d+):", heading, samples.single())
+    status, output = referee(f"{text}Treasure: 10\nCreatures eliminated: 5\n".encode())
+    assert (status, output.out.partition(", ")[2]) == (0, "0 runs, 0 violations\n")
+    assert "boards instead" in samples.on_multiple(text)[0].message
+
+
+def test_boards_that_cannot_be_read_are_no_runs(referee):
+    text = re.sub(r"(\d)-(\d)-(\d)", r"(\1,\2,\3)", samples.single())
+    assert "No board was found" in referee(text.encode())[1].out
+
+
+def test_runs_in_other_words_beside_boards_are_still_runs(referee):
+    text = samples.staged(1) + samples.multiple(words=FREE)
+    assert "1 board, 30 runs" in referee(text.encode())[1].out
 
 
 def test_a_violation_has_a_rule_a_line_and_a_message(referee):

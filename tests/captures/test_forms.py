@@ -98,6 +98,17 @@ SINGLE_FORMS = {
     "dashes in the wrong code page": replacing("-", "\u2013".encode().decode("cp437")),
     "no-break spaces": replacing(" ", "\xa0"),
     "colours": replacing(r"(\w+)", "\x1b[1;31m\\1\x1b[0m"),
+    "colours with colons": replacing(r"(\w+)", "\x1b[38:5:208m\\1\x1b[m"),
+    "words before a row": replacing(r"(?m)^(\d)-0-0", r"L\1 north | \1-0-0"),
+    "words after a row": replacing(r"(?m)^(\d)-0-0.*", r"\g<0>   <- level \1"),
+    "words before the entrance": replacing("0-1-1", "Ground floor: 0-1-1"),
+    "remarks in brackets": replacing(r"(0-1-1)|([1-4]-1-1: \S+ : \S+)", r"\g<0> (stairs)"),
+    "words after a status": replacing("3 Damage", "3 Damage - beaten by a Seeker in turn 4"),
+    "words before a status": replacing(PARTY, r"1. Adventurer \g<0> - in 1-1-1"),
+    "words within a status": replacing(PARTY, r"\1 (level 1): \2 Treasures so far, \3/3 Damage"),
+    "words and labels first": replacing(PARTY, r"\1 - Treasure: \2 Damage: \3 [OK]"),
+    "words with a count": replacing(HORDE, r"Creatures: \1s - \2 of 4 still remaining, 9 met"),
+    "words after the ending": replacing("treasure found", "treasure found. Not bad!"),
     "no blank lines": replacing("\n+", "\n"),
     "double spacing": replacing("\n", "\r\n\r\n"),
     "bare ending": replacing("Game over: ", ""),
@@ -125,6 +136,10 @@ MULTIPLE_FORMS = {
     "count first, as the runs are": {"run": "{number} {ending}", "count": "{count} {ending}"},
     "count in a sentence": {"count": "{count} games ended with {ending}"},
     "count with a share": {"count": "{ending}: {count} (33.3%)"},
+    "words after a run": {"run": "Run {number}: {ending}, not bad"},
+    "table": {"run": "| {number} | {ending} | 14 |"},
+    "figures after a count": {"count": "{ending}: {count} (0.90, mean length 14.2)"},
+    "a run named in a count": {"count": "{ending}: {count}, last in run 7"},
     "constants": {"words": {e: e.upper().replace(" ", "_") for e in names.ENDINGS}},
 }
 
@@ -147,6 +162,23 @@ def test_a_multiple_run_reads_the_same_in_any_form(form):
         dict(zip(names.ENDINGS, (27, 2, 1), strict=True)),
     )
     assert judge(parse(text)) == []
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        r"RotLA Turn \1: 3 treasures so far",
+        r"Game 1 | Turn \1 of 99",
+        r"Turn \1:\nLast find: turn 1",
+    ],
+)
+def test_a_heading_keeps_its_number_among_other_words(heading):
+    turns = [board.turn for board in parse(HEADING.sub(heading, single())).boards]
+    assert turns == [*range(1, len(samples.boards_of_a_game()))]
+
+
+def test_a_remark_on_a_run_under_the_summary_is_no_run():
+    assert facts(multiple() + f"Fastest was run 7: {TREASURE} in 6 turns\n") == facts(multiple())
 
 
 def test_a_flood_of_narration_hides_no_run():

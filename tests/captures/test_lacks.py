@@ -31,6 +31,12 @@ SINGLE_LACKS = {
     "the empty rooms": (r"\d-\d-\d: - : -", "", "boards", "lacks room"),
     "a readable cell": (r"3-0-1: \S+", "3-0-1: X", "boards", "3-0-1: X"),
     "a map of 37 rooms": (r"(0-1-1.*)", r"\1  0-1-2: - : -", "boards", "room 0-1-2"),
+    "sides in order": (
+        r"(-\d: )(\S+) : (\S+)",
+        r"\1\3 : \2",
+        "boards",
+        "sides of the cells are swapped",
+    ),
     "a turn": (r"(?s)RotLA Turn 4:.*?(?=RotLA)", "", "boards", "Turn 4 is missing"),
     "the first turns": (r"(?s)^.*(?=RotLA Turn 4:)", "", "boards", "Turns 1 to 3 are missing"),
     "a turn counter": (r"Turn \d+", "Turn 1", "boards", "Turn 1 follows turn 1"),
@@ -40,23 +46,27 @@ SINGLE_LACKS = {
     "a count": (r"Seekers.*\n", "", "status", "count the Seekers"),
     "any status": (r".*(Damage|Remaining)\n", "", "status", "lacks a line"),
     "an ending": (r"Game over.*", "", "ending", "No ending"),
-    "a reason": (r": all treasure found", "", "ending", '"Game over" is not'),
+    "a reason": (r": all treasure found", "", "ending", 'nearest is "Game over"'),
     "R19's words": (r"Game over.*", "We found ten treasures!", "ending", "We found ten treasures!"),
 }
 MULTIPLE_LACKS = {
     "numbers": (multiple(run="{ending}"), {"runs"}, "no numbers"),
-    "thirty runs": (multiple(endings=samples.MIXED[1:]), {"runs"}, "29 run(s)"),
-    "only thirty": (multiple(endings=[*samples.MIXED, TREASURE]), {"runs"}, "31 run(s)"),
+    "thirty runs": (multiple(endings=samples.MIXED[1:]), {"runs"}, "29 runs"),
+    "only thirty": (multiple(endings=[*samples.MIXED, TREASURE]), {"runs"}, "31 runs"),
     "a counter": (multiple(run="Run 1: {ending}"), {"runs"}, "Run 1 follows run 1"),
     "a start": (multiple(start=5), {"runs"}, "number 5"),
     "silence": (samples.staged(1) + multiple(), {"runs"}, "prints no boards"),
     "R19's words": (multiple(words=FREE), {"wording"}, "Found 10 treasures"),
-    "one ending's words": (multiple(words={CREATURES: "Creatures dead"}), {"wording"}, "1 run(s)"),
+    "one ending's words": (
+        multiple(words={CREATURES: "Creatures dead"}),
+        {"wording"},
+        "for 1 run,",
+    ),
     "any clear words": (multiple(run="Run {number}: finished"), {"wording"}, "finished"),
-    "words, below": (multiple(run="Run {number}\n{ending}", words=FREE), {"wording"}, "30 run(s)"),
-    "endings": (multiple(run="Run {number}"), {"wording"}, "30 run(s)"),
+    "words, below": (multiple(run="Run {number}\n{ending}", words=FREE), {"wording"}, "30 runs"),
+    "endings": (multiple(run="Run {number}"), {"wording"}, "30 runs"),
     "words and numbers": (multiple(run="{ending}", words=FREE), {"runs", "wording"}, "no numbers"),
-    "a summary": (multiple().split("Summary")[0], {"summary"}, "summary is missing"),
+    "a summary": (multiple().split("Summary")[0], {"summary"}, "No summary"),
     "a zero": (
         multiple(endings=[TREASURE] * 30).replace(f"{CREATURES}: 0", ""),
         {"summary"},
@@ -73,7 +83,12 @@ MULTIPLE_LACKS = {
         {"wording", "summary"},
         "adds up to 23",
     ),
-    "runs": ("Summary" + multiple().split("Summary")[1], {"runs", "wording"}, "0 run(s)"),
+    "words, and a count that no reading allows": (
+        multiple(words={CREATURES: "done"}).replace(": 27", ": 29"),
+        {"wording", "summary"},
+        "the runs show at most 28",
+    ),
+    "runs": ("Summary" + multiple().split("Summary")[1], {"runs", "wording"}, "0 runs"),
 }
 
 

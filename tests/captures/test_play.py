@@ -91,7 +91,7 @@ FAULTS = {
     "treasure falls": ([{"B_treasure": 1}, {}], "R10", "falls by 1"),
     "treasure leaps": ([{"T_treasure": 2}], "R10", "gains 2 treasures"),
     "damage falls": ([blinker("1-1-0")[0] | {"B_damage": 1}, {}], "R8", "never heals"),
-    "damage without a fight": ([{"B_damage": 1}], "R8", "0 fight(s)"),
+    "damage without a fight": ([{"B_damage": 1}], "R8", "no fight"),
     "vanishes unhurt": ([{"B": None, "B_damage": 0}], "R9", "off the board"),
     "outlives 3 damage": (
         [{"B_damage": 3, "blinkers": "1-0-0 1-0-0 1-0-0 1-0-0"}],
@@ -109,14 +109,14 @@ FAULTS = {
     "Orbiter leaves its ring": (orbiter("2-1-1"), "R15", "room 2-1-1"),
     "Orbiter changes level": (orbiter("1-2-2"), "R15", "keep its level"),
     "Orbiter leaves company": (orbiter("1-1-0", "1-0-0", "1-0-1"), "R14", "leaves 1-0-0"),
-    "Orbiter vanishes": (orbiter(""), "R8", "no Adventurer was there"),
+    "Orbiter vanishes": (orbiter(""), "R8", "no Adventurer can have met it"),
     "Seeker wanders": (seeker("2-0-1"), "R16", "adjacent room"),
     "Seeker takes the stairs": (seeker("2-1-1", "2-1-1", "1-1-1"), "R16", "keep its level"),
     "Seeker ignores a neighbour": (seeker("1-0-0", "1-1-0", "1-1-0"), "R16", "adjacent room"),
     "Blinker leaves company": (blinker("1-0-0", "3-1-1"), "R14", "leaves 1-0-0"),
     "Blinker at the entrance": (blinker("0-1-1"), "R17", "room 0-1-1"),
     "Blinker comes back": (blinker("", "4-0-0"), "R8", "from 3 to 4"),
-    "a fifth Blinker": (blinker("3-1-1 3-1-2"), "R3", "There are 5"),
+    "a fifth Blinker": (blinker("3-1-1 3-1-2"), "R3", "has 5 Blinkers"),
 }
 
 
@@ -165,7 +165,7 @@ def test_a_piece_in_two_rooms_is_found():
 def test_an_ending_that_comes_too_soon_is_found(ending):
     (finding,) = on_single(three_turns() + f"Game over: {ending}")
     assert (finding.rule, finding.topic) == ("R19", "play")
-    assert "0 treasure(s), 4 Adventurer(s) left, 12 Creature(s) left" in finding.message
+    assert "0 treasures, 4 Adventurers left and 12 Creatures left" in finding.message
 
 
 def test_the_wrong_ending_is_told_the_right_one():

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from autograder.rotla.captures.model import Finding
+from autograder.rotla.captures.phrases import counted, listed
 from autograder.rotla.captures.position import Snapshot, fault
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
@@ -42,16 +43,17 @@ def judge_totals(before: Snapshot, after: Snapshot, turns: int) -> Iterator[Find
         hurt = _gain(before.board.damage, after.board.damage, name)
         if found < 0:
             rule = "R9" if after.is_removed(name) else "R10"
-            message = f"The {name}'s treasure falls by {-found}. It is kept, even after removal."
+            message = f"The {name}'s treasure falls by {-found}. Treasure is never lost."
             yield fault(rule, "treasure falls", line, message)
         if hurt < 0:
             message = f"The {name}'s damage falls by {-hurt}. Damage never heals."
             yield fault("R8", "damage falls", line, message)
         if before.is_removed(name) and (after.rooms[name] or found > 0):
-            message = f"The {name} was removed, but is back or finds treasure."
+            now = "is back on it" if after.rooms[name] else "has gained treasure since"
+            message = f"The {name} was off the board, but {now}. The removed do nothing more."
             yield fault("R9", "back in play", line, message)
         elif found > actions(name) * turns:
-            message = f"The {name} gains {found} treasures in {turns} turn(s)"
+            message = f"The {name} gains {found} treasures in {counted(turns, 'turn')}"
             message += f". It can find {actions(name)} a turn at most."
             yield fault("R10", "too many finds", line, message)
 
@@ -79,7 +81,7 @@ def _wrong_move(name: str, start: str, end: str, after: Snapshot) -> Finding:
     if start == end:
         message = f"The {name} stays in {start}. It must move in every turn."
         return fault("R5", "no move", line, message)
-    return fault("R5", "wrong move", line, f"{move}. It must move to one of {', '.join(exits)}.")
+    return fault("R5", "wrong move", line, f"{move}. It must move to {listed(exits, 'or')}.")
 
 
 def _searches(name: str, paths: list[Path], before: Snapshot, after: Snapshot) -> Iterator[Finding]:
@@ -94,8 +96,8 @@ def _searches(name: str, paths: list[Path], before: Snapshot, after: Snapshot) -
         if count > _most_lost(kind, before, after)
     }
     if all(sum(room not in guarded for room in path) < found for path in paths):
-        message = f"The {name} finds treasure in a room that held a Creature when it came in."
-        message += " It must fight, and not search."
+        message = f"The {name} finds treasure in a room that already held a Creature."
+        message += " There it must fight, and not search."
         yield fault("R6", "search in company", after.board.line_of(name), message)
 
 
@@ -114,7 +116,8 @@ def _wounds(
     # It fights whoever waits in each room, and then whoever attacks, survivor or not.
     fights = max(sum(waiting[room] for room in path) + ended[path[-1]] for path in paths) + lost
     if hurt > fights:
-        message = f"The {name} takes {hurt} damage in a turn with {fights} fight(s) at most."
+        most = f"at most {counted(fights, 'fight')}" if fights else "no fight"
+        message = f"The {name} takes {hurt} damage in a turn in which it can have had {most}."
         message += " A lost fight does 1 damage."
         yield fault("R8", "too much damage", after.board.line_of(name), message)
 

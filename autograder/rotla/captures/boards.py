@@ -93,6 +93,11 @@ class BoardCollector:
         target = self._entries[-1].reports if self._entries else self._before_any_row
         target.extend((number, report) for report in reports)
 
+    @property
+    def starts_with_status(self) -> bool:
+        """Whether a status report came before any row."""
+        return _is_status_report({report.name for _, report in self._before_any_row})
+
     def boards(self) -> list[Board]:
         drafts = self._drafts(doubt_strays=True)
         if any(draft.is_most_of_a_board for draft in drafts):
@@ -101,8 +106,7 @@ class BoardCollector:
             drafts = self._drafts(doubt_strays=False)
             drafts = [d for d in drafts if d.size >= _A_LEVEL or (d.size > 1 and d.is_closed)]
         reports = [draft.reports for draft in drafts]
-        status_first = _is_status_report({report.name for _, report in self._before_any_row})
-        if status_first and drafts and not drafts[-1].is_closed:
+        if self.starts_with_status and drafts and not drafts[-1].is_closed:
             reports = [self._before_any_row, *reports[:-1]]  # each status is above its board
         return [_board(self._figures, *each) for each in zip(drafts, reports, strict=True)]
 
@@ -151,7 +155,7 @@ def _board(figures: Figures, draft: _Draft, reports: _Reports) -> Board:
     board = Board(figures, start, cells=draft.doubtful | draft.cells)
     clearest: dict[str, tuple[int, Report]] = {}
     for number, report in reports:
-        if report.name not in clearest or report.clarity > clearest[report.name][1].clarity:
+        if report.name not in clearest or report.merit > clearest[report.name][1].merit:
             clearest[report.name] = number, report
     for name, (number, report) in clearest.items():
         board.status_lines[name] = number

@@ -1,23 +1,32 @@
 """Reads one row of a board: cells of the form `room: adventurers : creatures`."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
-from string import digits
 from typing import NamedTuple
 
+from autograder.rotla.captures.phrases import listed
 from autograder.rotla.figures import CENTRE, label
 from autograder.rotla.names import ADVENTURERS, CREATURES
 
 LABEL = re.compile(r"(?<!\d)(\d ?- ?\d ?- ?\d)(?!\d)")
 WORD = re.compile(r"[a-z]+|\d+")
-_MARGIN = {"level", "floor", "room", "entrance", *digits}
+PIECE = re.compile("|".join((*ADVENTURERS, *CREATURES)).lower())
 _ENTRANCE = label(0, CENTRE)
 _NOBODY = {"none", "empty", "null", "nobody"}
+# A remark beside a cell is in round brackets, or is set off by a gap or an arrow.
+_REMARK = re.compile(
+    r"\((?=[^()]{0,80}[a-z]{3})[^()]{0,80}\)|(?<=[^\s:])(?:\s\s+|\t| <)(?![\s:]).*"
+)
 
 
 class BoardRow(NamedTuple):
     cells: tuple[tuple[str, str, str], ...] = ()  # label, Adventurers, Creatures
-    garbled: bool = False  # it starts as a row does, but has a cell that can't be read
+    unread: tuple[tuple[str, str], ...] = ()  # each other room that it names, and what is amiss
+
+
+class _NoCell(Exception):
+    """Says what keeps the text after a room's label from being a cell."""
 
 
 def as_room(written: str) -> str:
@@ -25,46 +34,57 @@ def as_room(written: str) -> str:
 
 
 @lru_cache(maxsize=2048)  # most rows are empty, and come again on every board
-def read_row(plain: str) -> BoardRow:
-    """The cells on a line. A sentence that mentions a room has none."""
+def read_row(plain: str, swapped: bool = False) -> BoardRow:
+    """The cells on a line. `swapped` takes the Creatures to be on the left."""
     margin, *parts = LABEL.split(plain)
-    if not parts or not _MARGIN.issuperset(WORD.findall(margin)):
-        return BoardRow()
-    cells = tuple(
-        (room, *sides)
-        for room, rest in zip(map(as_room, parts[::2]), parts[1::2], strict=True)
-        if (sides := _sides(rest) or (_one_side(rest) if room == _ENTRANCE else None))
-    )
-    return BoardRow(cells, garbled=len(cells) < len(parts) // 2)
+    cells, unread = [], []
+    for room, text in zip(map(as_room, parts[::2]), parts[1::2], strict=True):
+        try:
+            cells.append((room, *_cell(room, text, swapped)))
+        except _NoCell as problem:
+            unread.append((room, str(problem)))
+    # Words may head a row, as in "Level 1". A sentence names a piece, or leads to no cell.
+    leads_to_no_cell = unread and unread[0][0] == as_room(parts[0])
+    is_sentence = PIECE.search(margin) or (leads_to_no_cell and WORD.search(margin))
+    return BoardRow(() if is_sentence else tuple(cells), tuple(unread))
 
 
-@lru_cache(maxsize=512)
-def _sides(text: str) -> tuple[str, str] | None:
+def _cell(room: str, text: str, swapped: bool) -> tuple[str, str]:
     """Both sides of a cell, from what follows its label."""
+    try:
+        return _sides(room, text, swapped)
+    except _NoCell:
+        return _sides(room, _REMARK.sub("", text), swapped)
+
+
+@lru_cache(maxsize=2048)
+def _sides(room: str, text: str, swapped: bool) -> tuple[str, str]:
     parts = text.lstrip(")]").split(":")
+    if room == _ENTRANCE and len(parts) == 2 and not parts[0].strip():
+        # No Creature is ever at the entrance, so its cell may leave their side out.
+        with suppress(_NoCell):
+            return _initials(parts[1], ADVENTURERS), ""
     if len(parts) == 3 and not WORD.search(parts[0]):
         del parts[0]
     elif len(parts) != 2 or not parts[0]:  # "1-1-1: B" does not say which side B is on
-        return None
-    adventurers = _initials(parts[0], ADVENTURERS)
-    creatures = _initials(parts[1], CREATURES)
-    return None if adventurers is None or creatures is None else (adventurers, creatures)
+        raise _NoCell("is not followed by two sides with a colon between them")
+    adventurers, creatures = reversed(parts) if swapped else parts
+    return _initials(adventurers, ADVENTURERS), _initials(creatures, CREATURES)
 
 
-def _one_side(text: str) -> tuple[str, str] | None:
-    """No Creature is ever at the entrance, so its cell may leave their side out."""
-    return _sides(f"{text}:") if text.lstrip(")] ").startswith(":") else None
-
-
-def _initials(side: str, names: tuple[str, ...]) -> str | None:
-    """The sorted initials on one side of a cell, or None if it holds anything else."""
-    allowed = {name[0] for name in names}
+def _initials(side: str, names: tuple[str, ...]) -> str:
+    """The sorted initials on one side of a cell."""
+    allowed = [name[0] for name in names]
     initials = ""
     for word in WORD.findall(side):
         if word.removesuffix("s").title() in names:
             initials += word[0]
-        elif allowed.issuperset(word.upper()):
+        elif {*word.upper()} <= {*allowed}:
             initials += word
         elif word not in _NOBODY and word != "room":
-            return None
+            whose = "Adventurers" if names is ADVENTURERS else "Creatures"
+            raise _NoCell(
+                f'has "{word[:20].upper()}" on the side of the {whose}, '
+                f"whose initials are {listed(allowed)}"
+            )
     return "".join(sorted(initials.upper()))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from autograder.rotla.captures.adventurers import possible_paths
 from autograder.rotla.captures.model import Finding
+from autograder.rotla.captures.phrases import listed
 from autograder.rotla.captures.position import Snapshot, fault
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
@@ -84,8 +85,8 @@ def _lasting_fault(kind: str, before: Snapshot, after: Snapshot) -> Finding | No
     levels = [after.map.level[room] for room in before.rooms[kind]]
     for room in after.rooms[kind]:
         if after.map.level[room] not in levels:
-            message = f"One {kind} has come to level {after.map.level[room]} from another."
-            message += " It must keep its level."
+            message = f"Level {after.map.level[room]} has more {kind}s than on the board before."
+            message += " Each must keep its level."
             return fault(OWN_RULE[kind], f"{kind} changes level", after.line_in(room), message)
         levels.remove(after.map.level[room])
     return None
@@ -95,7 +96,7 @@ def _blinkers(before: Snapshot, after: Snapshot, party: _Party) -> Iterator[Find
     had, has = before.rooms["Blinker"], after.rooms["Blinker"]
     gone = Counter(room for room in had if room in party.held) - Counter(has)
     if gone.total() > len(had) - len(has):
-        yield _left_company("Blinker", next(iter(gone)), after)
+        yield _left_company("Blinker", [*gone], after)
 
 
 def _outcomes(kind: str, lineups: set[_Lineup], after: Snapshot, party: _Party) -> set[_Lineup]:
@@ -147,24 +148,28 @@ def _lineup(rooms: list[str]) -> set[_Lineup]:
 def _diagnosis(kind: str, before: Snapshot, after: Snapshot, party: _Party) -> Finding:
     """Name the rule by finding which one, if dropped, would make the turn legal."""
     had, has = before.rooms[kind], after.rooms[kind]
-    change = f"The {kind}s go from {', '.join(had)} to {', '.join(has) or 'none'}."
+    change = f"The {kind}s go from {listed(had)} to {listed(has) or 'none'}."
     line = after.line_in(next((room for room in has if room not in had), (has or had)[0]))
 
     def legal_with(changed: _Party) -> bool:
         return bool(_outcomes(kind, _lineup(had), after, changed))
 
     if legal_with(party):
-        message = f"{change} One has turned round: each must keep its direction."
+        message = (
+            f"{change} By the earlier boards, one has turned round. Each must keep its direction."
+        )
         return fault("R15", f"{kind}s' moves", line, message)
     if legal_with(party._replace(visited=frozenset(after.map.rooms))):
-        message = f"{change} One is gone, but no Adventurer was there to beat it."
+        message = f"{change} One is gone, but no Adventurer can have met it by legal moves."
         return fault("R8", f"{kind}s' moves", after.board.line_of(kind), message)
     deserted = [room for room in had if room in party.held and has.count(room) < had.count(room)]
     if deserted and legal_with(party._replace(held=party.held.difference(deserted))):
-        return _left_company(kind, deserted[0], after)
+        return _left_company(kind, deserted, after)
     return fault(OWN_RULE[kind], f"{kind}s' moves", line, f"{change} {_HOW[kind]}")
 
 
-def _left_company(kind: str, room: str, after: Snapshot) -> Finding:
-    message = f"One {kind} leaves {room} while an Adventurer is there. It must stay and fight."
-    return fault("R14", f"{kind} leaves company", after.line_in(room), message)
+def _left_company(kind: str, rooms: list[str], after: Snapshot) -> Finding:
+    """Each of `rooms` has lost one. The boards don't tell which was beaten, and which left."""
+    where = listed(dict.fromkeys(rooms), "or")
+    message = f"One {kind} leaves {where} while an Adventurer is there. It must stay and fight."
+    return fault("R14", f"{kind} leaves company", after.line_in(rooms[0]), message)

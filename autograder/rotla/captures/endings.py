@@ -2,13 +2,11 @@
 
 import re
 
-from autograder.rotla.captures.cells import LABEL, WORD
+from autograder.rotla.captures.cells import LABEL, PIECE, WORD
 from autograder.rotla.captures.model import Board, OutputLine
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import (
-    ADVENTURERS,
     ADVENTURERS_ELIMINATED,
-    CREATURES,
     CREATURES_ELIMINATED,
     ENDINGS,
     TREASURE_FOUND,
@@ -19,7 +17,7 @@ PHRASE = re.compile(
     "|".join("(" + "[^a-z0-9]{0,8}".join(ending.lower().split()) + ")" for ending in ENDINGS)
 )
 _DOUBT = re.compile(r"\b(?:false|not|if|whether|until|check(?:s|ing)?)\b|\? ?(?:no|0)")
-_PIECE = re.compile("|".join((*ADVENTURERS, *CREATURES)).lower())
+_CLAUSE_END = re.compile(r"[.,;!(]| - ")
 _GAME_OVER = re.compile(r"game[^a-z0-9]{0,3}(?:is |has )?(?:over|end)|end of (?:the )?game")
 _FINAL = re.compile(r"\b(?:all|every|no|wins?|won|victory|lose|lost)\b")
 _TEENS = "thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -31,8 +29,13 @@ _WON = re.compile(r"\b(?:wins?|won|victor)")
 
 def stated_ending(plain: str) -> str | None:
     """The one ending that a line states in R19's words."""
-    named = {phrase_ending(match) for match in PHRASE.finditer(plain)}
-    return named.pop() if len(named) == 1 and not _DOUBT.search(plain) else None
+    matches = [*PHRASE.finditer(plain)]
+    if len({*map(phrase_ending, matches)}) != 1:
+        return None
+    # What a later clause adds, as in "all treasure found. Not bad!", casts no doubt on it.
+    later = _CLAUSE_END.search(plain, matches[-1].end())
+    doubt = _DOUBT.search(plain[: later.start()] if later else plain)
+    return None if doubt else phrase_ending(matches[0])
 
 
 def phrase_ending(match: re.Match[str]) -> str:
@@ -89,4 +92,4 @@ def _clarity(line: OutputLine) -> tuple[bool, int]:
 
 
 def _is_narration(plain: str) -> bool:
-    return bool(_PIECE.search(plain) or LABEL.search(plain) or _DOUBT.search(plain))
+    return bool(PIECE.search(plain) or LABEL.search(plain) or _DOUBT.search(plain))

@@ -10,6 +10,8 @@ from autograder.rotla.captures.model import Board, OutputLine
 
 _WORDS = {"rotla", "raiders", "of", "the", "lost", "arctangent", "turn", "number", "no", "board"}
 _NUMBER = re.compile(r"\d{1,9}")
+_TURN = re.compile(r"\bturn\W{0,5}(?:(?:number|no)\W{1,3})?(\d{1,9})(?!\d|-\d-)")
+_MORE = "and other words"  # ends the style of a heading that says more than its turn
 
 _Headings = dict[int, tuple[int, int]]  # from a board's index to its heading's line and turn
 
@@ -19,10 +21,11 @@ def number_boards(boards: list[Board], prose: list[OutputLine]) -> None:
     starts = [board.line for board in boards]
     styles: dict[str, _Headings] = defaultdict(dict)
     for line in prose:
-        if "turn" in line.plain and (turn := _turn(line.plain)) is not None:
+        if "turn" in line.plain and (found := _heading(line.plain)):
+            style, turn = found
             index = bisect_left(starts, line.number)
             if index < len(boards):
-                styles[_style(line.plain)][index] = line.number, turn
+                styles[style][index] = line.number, turn
     trusted = [style for style in styles if _is_trusted(style, styles[style], len(boards))]
     if trusted:
         best = max(trusted, key=lambda style: _merit(style, styles[style]))
@@ -30,9 +33,13 @@ def number_boards(boards: list[Board], prose: list[OutputLine]) -> None:
             boards[index].line, boards[index].turn = heading
 
 
-def _turn(plain: str) -> int | None:
+def _heading(plain: str) -> tuple[str, int] | None:
+    """The style and the turn. What follows the number may change from turn to turn."""
     others = [word for word in WORD.findall(plain) if word not in _WORDS]
-    return int(others[0]) if len(others) == 1 and _NUMBER.fullmatch(others[0]) else None
+    if len(others) == 1 and _NUMBER.fullmatch(others[0]):
+        return _style(plain), int(others[0])
+    match = _TURN.search(plain)
+    return (f"{_style(plain[: match.end()])} {_MORE}", int(match[1])) if match else None
 
 
 def _style(plain: str) -> str:
@@ -49,4 +56,5 @@ def _is_trusted(style: str, headings: _Headings, boards: int) -> bool:
 
 def _merit(style: str, headings: _Headings) -> tuple[int, ...]:
     """Prefer the style that heads most boards, then is most like R20's, then is nearest them."""
-    return len(headings), "rotla" in style, ":" in style, sum(line for line, _ in headings.values())
+    likeness = "rotla" in style, _MORE not in style, ":" in style
+    return len(headings), *likeness, sum(line for line, _ in headings.values())

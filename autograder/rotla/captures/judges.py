@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
-from autograder.rotla.captures.model import Board, Finding, PrintedRun, Transcript
+from autograder.rotla.captures.cells import read_row
+from autograder.rotla.captures.model import Board, Finding, OutputLine, PrintedRun, Transcript
+from autograder.rotla.captures.phrases import counted, listed
 from autograder.rotla.captures.play import PrintedGame, judge_play
 from autograder.rotla.names import ADVENTURERS, CREATURES, ENDINGS, TREASURE_FOUND
 
@@ -12,13 +14,16 @@ MOST_OF_A_KIND = 5  # findings with one topic and one rule
 
 _CELL = 'a cell for each room, such as "1-0-0: B : OS" (room: adventurers : creatures)'
 _RUN = f'a line for each game, such as "Run 1: {TREASURE_FOUND}"'
-_ENDINGS = "one of " + ", ".join(f'"{ending}"' for ending in ENDINGS)
+_ENDINGS = listed((f'"{ending}"' for ending in ENDINGS), "or")
 
 
 def judge(transcript: Transcript) -> list[Finding]:
     """Judge a transcript as a single game or a multiple run, whichever it looks like."""
     runs = transcript.runs
     several = len(runs) > 1 or any(run.number is not None and run.meaning for run in runs)
+    # The rows and headings of boards that can't be read may look like a list of runs.
+    if transcript.has_status and not transcript.boards:
+        several = sum(run.ending is not None for run in runs) > 1
     if several or len(transcript.summary) > 1:
         return judge_multiple(transcript)
     return judge_single(transcript)
@@ -71,19 +76,24 @@ def _digest(findings: Iterable[Finding]) -> list[Finding]:
 
 def _unreadable(transcript: Transcript, rule: str, what: str, form: str) -> Finding:
     line = transcript.first_unread
-    if transcript.boards:
-        seen, number = "It shows the boards of a single game.", transcript.boards[0].line
+    if boards := transcript.boards:
+        seen, number = f"It shows {counted(len(boards), 'board')} instead.", boards[0].line
+    elif line and what == "board" and (unread := read_row(line.plain).unread):
+        seen, number = _amiss(line, *unread[0]), line.number
     elif line:
-        seen, number = f"The first line that failed is {line.quoted}.", line.number
+        seen, number = f"It has lines such as {line.quoted}.", line.number
     else:
         seen, number = "There is nothing else to read.", 1
     message = f"No {what} was found. {seen} Expected {form}."
     return Finding(rule, number, message, "unreadable", "unreadable")
 
 
-def _some(items: Iterable[object]) -> str:
-    names = [str(item) for item in items]
-    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")
+def _amiss(line: OutputLine, room: str, problem: str) -> str:
+    return f"In {line.quoted}, room {room} {problem}."
+
+
+def _room_list(rooms: list[str]) -> str:
+    return f"{'room' if len(rooms) == 1 else 'rooms'} {listed(rooms)}"
 
 
 def _how_many(rooms: list[str]) -> str:
@@ -92,15 +102,22 @@ def _how_many(rooms: list[str]) -> str:
 
 
 def _rooms(board: Board) -> Iterator[Finding]:
+    if row := board.swapped:
+        message = (
+            f"The two sides of the cells are swapped: {row.quoted} has the Creatures before the "
+            f"Adventurers. Expected {_CELL}."
+        )
+        yield Finding("R20", row.number, message, "boards", "sides swapped")
     if missing := [room for room in board.figures.map.rooms if room not in board.cells]:
-        lack, line = f"The board lacks room {_some(missing)}.", board.line
+        lack, line = f"The board lacks {_room_list(missing)}.", board.line
         slip = f"{_how_many(missing)} missing"
-        if board.garbled:
-            slip = "unreadable row"
-            lack, line = f"The row {board.garbled.quoted} can't be read.", board.garbled.number
+        if room := next((room for room in missing if room in board.near_misses), None):
+            near = board.near_misses[room]
+            problem = dict(read_row(near.plain, bool(board.swapped)).unread)[room]
+            lack, line, slip = _amiss(near, room, problem), near.number, "unreadable row"
         yield Finding("R20", line, f"{lack} Expected {_CELL}.", "boards", slip)
     if extra := [label for label in board.cells if label not in board.figures.map.level]:
-        message = f"The board shows room {_some(extra)}, which the map does not have."
+        message = f"The board shows {_room_list(extra)}, which the map does not have."
         slip = f"{_how_many(extra)} too many"
         yield Finding("R1", board.cells[extra[0]].line, message, "boards", slip)
 
@@ -125,27 +142,27 @@ def _turns(game: PrintedGame, transcript: Transcript) -> Iterator[Finding]:
 
 def _status(board: Board) -> Iterator[Finding]:
     adventurer, creature = '"Thief - 2 Treasure(s) - 1 Damage"', '"Seekers - 3 Remaining"'
-    listed = [name for name in ADVENTURERS if name in board.status_lines]
-    if line := board.garbled_status:
-        message = f"The status line {line.quoted} can't be read. Expected {adventurer} or"
-        yield Finding("R20", line.number, f"{message} {creature}.", "status", "unreadable status")
-        return
+    present = [name for name in ADVENTURERS if name in board.status_lines]
     lacks = {
-        "a line": [name for name in ADVENTURERS if name not in listed],
-        "the treasure": [name for name in listed if name not in board.treasure],
-        "the damage": [name for name in listed if name not in board.damage],
+        "a line": [name for name in ADVENTURERS if name not in present],
+        "the treasure": [name for name in present if name not in board.treasure],
+        "the damage": [name for name in present if name not in board.damage],
+        "counts": [kind for kind in CREATURES if kind not in board.remaining],
     }
     for what, names in lacks.items():
-        if names:
-            note = " (it gives health)" if what == "the damage" and board.health else ""
-            message = (
-                f"The status lacks {what} for the {_some(names)}{note}. "
-                f"Each Adventurer, removed or not, needs a line such as {adventurer}."
-            )
-            yield Finding("R20", board.line_of(names[0]), message, "status", f"status lacks {what}")
-    if kinds := [f"{kind}s" for kind in CREATURES if kind not in board.remaining]:
-        message = f"The status does not count the {_some(kinds)}. Expected lines like {creature}."
-        yield Finding("R20", board.line, message, "status", "status lacks counts")
+        if not names:
+            continue
+        if what == "counts":
+            lack = f"The status does not count the {listed(f'{kind}s' for kind in names)}."
+            form = f"Each kind of Creature needs a line such as {creature}."
+        else:
+            note = " (it gives health)" if what == "the damage" and names[0] in board.health else ""
+            lack = f"The status lacks {what} for the {listed(names)}{note}."
+            form = f"Each Adventurer, removed or not, needs a line such as {adventurer}."
+        line = board.line_of(names[0])
+        if near := board.near_misses.get(names[0]):
+            lack, line = f"{lack} {near.quoted} is not in the form of one.", near.number
+        yield Finding("R20", line, f"{lack} {form}", "status", f"status lacks {what}")
 
 
 def _ending(transcript: Transcript) -> Iterator[Finding]:
@@ -153,10 +170,10 @@ def _ending(transcript: Transcript) -> Iterator[Finding]:
         return
     form = f'Close with "Game over: " and {_ENDINGS}.'
     if line := transcript.closing:
-        message = f"The ending {line.quoted} is not in the required words. {form}"
+        message = f"No ending is in the required words. The nearest is {line.quoted}. {form}"
         yield Finding("R19", line.number, message, "ending", "ending's words")
     else:
-        message = f"No ending follows the game. {form}"
+        message = f"No ending was found after the last board. {form}"
         yield Finding("R19", transcript.last_line, message, "ending", "no ending")
 
 
@@ -166,7 +183,9 @@ def _runs(transcript: Transcript) -> Iterator[Finding]:
         message = f"A multiple run prints no boards, but this one has {len(transcript.boards)}."
         yield Finding("R21", transcript.boards[0].line, message, "runs", "boards among runs")
     if len(runs) != required:
-        message = f"There are {len(runs)} run(s), and {required} are required. Expected {_RUN}."
+        message = (
+            f"Found {counted(len(runs), 'run')}, and {required} are required. Expected {_RUN}."
+        )
         yield Finding("R21", runs[-1].line if runs else 1, message, "runs", "number of runs")
     if runs and runs[0].number is None:
         message = f"The runs have no numbers. Expected {_RUN}."
@@ -188,7 +207,7 @@ def _wording(transcript: Transcript) -> Iterator[Finding]:
     elif wrong:
         source = wrong[0].source
         message = (
-            f"{len(wrong)} run(s) lack an ending in the required words"
+            f"No ending in the required words was found for {counted(len(wrong), 'run')}"
             f"{f', such as {source.quoted}' if source else ''}. Use {_ENDINGS}."
         )
         line = source.number if source else wrong[0].line
@@ -199,7 +218,7 @@ def _summary(transcript: Transcript) -> Iterator[Finding]:
     summary, lines = transcript.summary, transcript.summary_lines
     if not summary:
         form = f'"Summary:" and a count of each ending, such as "{TREASURE_FOUND}: 29"'
-        message = f"The summary is missing. Add {form}."
+        message = f"No summary that counts the endings was found. Expected {form}."
         yield Finding("R21", transcript.last_line, message, "summary", "no summary")
         return
     end = max(lines.values(), default=transcript.last_line)
@@ -213,13 +232,16 @@ def _summary(transcript: Transcript) -> Iterator[Finding]:
         yield Finding("R21", lines.get(ending, end), message, "summary", "wrong count")
     total, games = sum(summary.values()), len(transcript.runs) or transcript.figures.runs
     if not wrong and len(summary) == len(ENDINGS) and total != games:
-        message = f"The summary adds up to {total} games, not {games}."
+        message = f"The summary adds up to {counted(total, 'game')}, not {games}."
         yield Finding("R21", end, message, "summary", "wrong total")
 
 
-def _miscounts(summary: dict[str, int], runs: list[PrintedRun]) -> Iterator[tuple[str, int]]:
+def _miscounts(summary: dict[str, int], runs: list[PrintedRun]) -> Iterator[tuple[str, str]]:
     """Each count that the runs contradict. A run whose ending is unclear may have had any."""
     tally = Counter(run.meaning for run in runs)
     for ending, count in summary.items():
-        if runs and not tally[ending] <= count <= tally[ending] + tally[None]:
-            yield ending, tally[ending]
+        least, most = tally[ending], tally[ending] + tally[None]
+        if runs and count < least:
+            yield ending, f"{'at least ' if least < most else ''}{least}"
+        elif runs and count > most:
+            yield ending, f"{'at most ' if least < most else ''}{most}"

@@ -38,8 +38,9 @@ class Board:
     remaining: dict[str, int] = field(default_factory=dict)
     health: dict[str, int] = field(default_factory=dict)
     status_lines: dict[str, int] = field(default_factory=dict)
-    garbled: OutputLine | None = None  # a line with a missing room's cell, which can't be read
-    garbled_status: OutputLine | None = None  # likewise, of the status report
+    swapped: OutputLine | None = None  # a row that shows the Creatures to be on the left
+    # By the label of a room or the name of a piece that it lacks, a line that comes close.
+    near_misses: dict[str, OutputLine] = field(default_factory=dict)
 
     def line_of(self, name: str) -> int:
         """The line that reports on an Adventurer or a kind of Creature, or else the board's."""
@@ -67,6 +68,7 @@ class Transcript:
     closing: OutputLine | None = None  # the line that closes a single game, in whatever words
     early_closing: OutputLine | None = None  # a "Game over" that more turns follow
     first_unread: OutputLine | None = None  # the line to show if nothing could be read
+    has_status: bool = False  # there is a status report, even if no board could be read
     last_line: int = 1
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from autograder.rotla.captures.adventurers import actions, judge_adventurers, judge_totals
 from autograder.rotla.captures.creatures import CreatureWatch
 from autograder.rotla.captures.model import Board, Finding, Transcript
+from autograder.rotla.captures.phrases import counted, listed
 from autograder.rotla.captures.position import Snapshot, fault, judge_position
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ADVENTURERS, CREATURES
@@ -48,11 +49,11 @@ class KnownTotals(NamedTuple):
 
     def __str__(self) -> str:
         least, most = sum(self.least_treasure.values()), sum(self.most_treasure.values())
-        facts = [f"{most} treasure(s)" if least == most else f"at most {most} treasure(s)"]
+        facts = [f"{'' if least == most else 'at most '}{counted(most, 'treasure')}"]
         for count, side in ((self.adventurers, "Adventurer"), (self.creatures, "Creature")):
             if count is not None:
-                facts.append(f"{count} {side}(s) left")
-        return ", ".join(facts)
+                facts.append(f"{counted(count, side)} left")
+        return listed(facts)
 
 
 def _survivors(position: Snapshot) -> int | None:
@@ -126,7 +127,7 @@ def judge_play(game: PrintedGame, transcript: Transcript) -> Iterator[Finding]:
     for step, standing in zip(game.steps, game.standings, strict=False):
         if not over and not step.first and None not in standing.possible_endings():
             over = True
-            message = f"Play goes on, but the game was over on the board before: {standing}."
+            message = f"Play goes on, but the game was over on the board before, with {standing}."
             yield fault("R19", "play after the end", step.after.board.line, message)
         if over and step.turns == 1 and _is_new_game(step):
             return
@@ -155,7 +156,7 @@ def _judge_step(step: BoardPair, watch: CreatureWatch) -> Iterator[Finding]:
     yield from watch.judge(before, after, turns)
     # Legal, but all but impossible: every Orbiter and Blinker must meet the party, and lose.
     if first and turns == 1 and all(after.count(kind) == 0 for kind in CREATURES):
-        message = "Every Creature is gone after one turn. Show every turn of a real game."
+        message = "Every Creature is gone after one turn. Show every turn of the game."
         yield fault("R3", "instant win", after.board.line, message)
 
 

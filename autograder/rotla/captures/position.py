@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.rotla.captures.model import Board, Finding
+from autograder.rotla.captures.phrases import counted, listed
 from autograder.rotla.figures import Figures, Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.rotla.rules import OWN_RULE
@@ -82,12 +83,13 @@ def _adventurer(position: Snapshot, name: str, opening: bool) -> Iterator[Findin
     board, rooms = position.board, position.rooms[name]
     damage, line = board.damage.get(name), board.line_of(name)
     if len(rooms) > 1:
-        message = f"The {name} is shown {len(rooms)} times, among them in {rooms[0]} and {rooms[1]}"
-        message += ". It can be in one room only."
+        message = f"The {name} is shown {len(rooms)} times, in {listed(dict.fromkeys(rooms))}."
+        message += " There is only one."
         yield fault("R20", "shown twice", position.line_in(rooms[1]), message)
     if opening:
         if not rooms and position.map.entrance in board.cells:
-            yield fault("R2", "wrong start", board.line, f"The {name} must start at the entrance.")
+            message = f"The {name} is not on the opening board. It must start at the entrance."
+            yield fault("R2", "wrong start", board.line, message)
         if damage or board.treasure.get(name):
             message = f"The {name} has treasure or damage before the first turn."
             yield fault("R2", "totals at the start", line, message)
@@ -103,7 +105,7 @@ def _adventurer(position: Snapshot, name: str, opening: bool) -> Iterator[Findin
         message = f"The {name} has {damage} damage but is on the board. {limit}"
         yield fault("R9", "not removed", line, message)
     elif damage > fatal:
-        message = f"The {name} has {damage} damage, so it fought on. {limit}"
+        message = f"The {name} has {damage} damage. {limit}"
         yield fault("R9", "fought on", line, message)
     elif not rooms and position.whole and damage < fatal:
         message = f"The {name} has {damage} damage but is off the board. {limit}"
@@ -118,11 +120,13 @@ def _creatures(position: Snapshot, kind: str, opening: bool) -> Iterator[Finding
         and reported != len(rooms)
         and (position.whole or reported < len(rooms))
     ):
-        message = f"The status has {reported} {kind}(s) left, but the board shows {len(rooms)}."
+        message = (
+            f"The status has {counted(reported, kind)} left, but the board shows {len(rooms)}."
+        )
         yield fault("R20", f"{kind}s miscounted", line, message)
     count, start = position.count(kind), position.figures.creatures_of_each_kind
     if count is not None and (count > start or (opening and count < start)):
-        message = f"There are {count} {kind}(s). A game starts with {start}."
+        message = f"This game has {counted(count, kind)}, but a game starts with {start}."
         yield fault("R3", f"number of {kind}s", line, message)
     as_at_start = opening or kind == "Orbiter"
     allowed = position.map.start_rooms[kind] if as_at_start else position.map.underground

@@ -16,7 +16,7 @@ _NUMBERED = re.compile(
     r"(?: number| no)?[ \t#:.=(\[-]{0,6}(\d{1,9})(?!\d| (?:times|games|runs))"
     r"(?: ?(?:/|of) ?\d{1,9})?\s{0,8}([^\w\s]?)"
 )
-_LISTED = re.compile(r"[ #(\[]{0,3}()(\d{1,9})(?!\d|-\d|\.\d| (?:times|games|runs))\s{0,8}(\W?)")
+_LISTED = re.compile(r"[ #(\[|]{0,4}()(\d{1,9})(?!\d|-\d|\.\d| (?:times|games|runs))\s{0,8}(\W?)")
 _WORDS = re.compile("[a-z]{2}")
 _STATED_HERE, _STATED_BELOW, _MEANT, _OTHER_WORDS, _NOTHING = range(5)
 
@@ -45,16 +45,23 @@ def read_runs(
 def _starts(prose: list[OutputLine], figures: Figures) -> dict[int, _Start]:
     """The lines that may number a game, by line number."""
     starts: dict[int, _Start] = {}
+    numbers: set[int] = set()
     uncounted: set[str] = set()  # under a summary's title, "29 all treasure found" is no run
+    summed_up: set[int] = set()  # the runs above that title, which a remark may mention again
     for line in prose:
         match = _NUMBERED.search(line.plain) or _LISTED.match(line.plain)
         if TITLE.search(line.plain) and not match:
             uncounted = set(ENDINGS)
+            summed_up |= numbers
+            numbers.clear()
+        if match and int(match[2]) in summed_up and _WORDS.search(line.plain, 0, match.start()):
+            match = None
         counted = uncounted.intersection(counts_on(line.plain, figures)) if uncounted else None
         if match and not (counted and _may_be_a_count(match, first=not starts)):
             rest = line.plain[match.end() :]
             mark = match[3] or ("word" if rest else "")
             starts[line.number] = _Start(int(match[2]), (match[1], mark), rest)
+            numbers.add(int(match[2]))
         elif counted and (match or PHRASE.search(line.plain)):
             uncounted -= counted
     # A bare number starts a run only if it does so more often than a summary has lines.

@@ -11,7 +11,11 @@ TITLE = re.compile(r"summary|totals\b|tally|statistics")
 # Numbers that count something other than games with this ending.
 _NOT_A_COUNT = re.compile(
     r"(?<!\d)\d{1,9}(?:\.\d{1,20})? ?(?:%|turns?\b)|(?:turns?|seed)\W{0,3}\d{1,20}"
-    r"|(?:/|\bof) ?\d{1,9}"
+    r"|(?:/|\bof|\brun|\bgame) ?#?\d{1,9}"
+)
+# R21's own form, after which a line may say anything.
+_AS_ASKED = re.compile(
+    rf"[^a-z]*(?:{PHRASE.pattern}) *: *(?P<games>\d{{1,9}})\b(?! ?(?:treasure|turn|%|\.\d))"
 )
 _NUMBER = re.compile(r"(?<!\d)\d{1,9}(?!\d)")
 
@@ -32,9 +36,10 @@ def counts_on(plain: str, figures: Figures) -> dict[str, int]:
         return {}
     without_goal = re.sub(rf"(?<!\d){figures.treasure_to_win} treasure", " ", plain)
     numbers = _NUMBER.findall(_NOT_A_COUNT.sub(" ", without_goal))
-    return (
-        dict(zip(endings, map(int, numbers), strict=True)) if len(endings) == len(numbers) else {}
-    )
+    if len(endings) == len(numbers):
+        return dict(zip(endings, map(int, numbers), strict=True))
+    as_asked = _AS_ASKED.match(plain)
+    return {endings[0]: int(as_asked["games"])} if as_asked else {}
 
 
 def read_summary(
