@@ -1,5 +1,6 @@
 """Model-written READMEs in the ways that people write them. Every name is sample data."""
 
+import importlib
 import textwrap
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,16 +8,19 @@ from types import SimpleNamespace
 import pytest
 
 from autograder.faults import Failure
-from autograder.rotla.documents import files, released
-from autograder.rotla.documents.readme import Readme, change_note
+from autograder.released import restore_names
+from autograder.rotla.documents import files
+from autograder.rotla.documents.readme import Doubtful, Readme, change_note
 from autograder.rotla.documents.terms import terms_in
 from autograder.rotla.documents.topics import TEAM, VERSION
 from autograder.submission import Submission
+from coursepack.records.flags import Flag, flags_cell, read_flags
 
 TEMPLATE = (Path(__file__).parents[2] / "starter/rotla/README.md").read_text()
 TITLE = "# Raiders of the Lost Arctangent\n\n"
 LATER = "\n\n## How to run\n\nType `python -m rotla` and watch. Enjoy!\n"
 NOTE = "We moved the fights out of the engine, and gave Room its own lists."
+CALL = "Opponents are fought in the order in which they came into the room."
 PARTS = ("team", "version", "assumptions", "change_note")
 
 
@@ -28,6 +32,10 @@ def work(**documents):
     named = {name.replace("_", "."): text.encode() for name, text in documents.items()}
     settings = SimpleNamespace(readme_template=TEMPLATE)
     return SimpleNamespace(settings=settings, submission=Submission({}, named))
+
+
+def verdict(found):
+    return "none" if not found else "doubt" if isinstance(found, Doubtful) else "sure"
 
 
 LAYOUTS = [
@@ -79,6 +87,7 @@ def test_a_part_may_be_laid_out_in_many_ways(layout):
         readme = read(TITLE + "A game.\n\n" + "\n\n".join(sections))
         for part, text in zip(PARTS, parts.values(), strict=True):
             assert text in getattr(readme, part), part
+            assert verdict(getattr(readme, part)) == "sure", part
     empty = read(TITLE + "\n\n".join(layout.format(label, "") for label in parts))
     if not any(word in layout for word in ("First", "words", "Item")):
         assert [getattr(empty, part) for part in PARTS] == [""] * 4
@@ -120,25 +129,45 @@ def test_the_team_is_found(text):
     assert "sample student" in read(TITLE + text + LATER).team.lower()
 
 
-def test_names_may_stand_in_the_title():
-    assert read("# RotLA - Sample Student and Other Sample" + LATER).team
+@pytest.mark.parametrize(
+    "names",
+    [
+        *("An Nguyen", "Summer Lee", "Sample Winter", "A Sample", "Dr Sample Ta", "Sample, An"),
+        *("\u793a\u4f8b", "An Sample and The Sample made this game"),
+    ],
+)
+@pytest.mark.parametrize("layout", [TITLE + "{}", TITLE + "### {}", "# RotLA - {}", "RotLA\n{}"])
+def test_no_word_keeps_a_name_under_the_title_from_counting(layout, names):
+    team = read(layout.format(names) + LATER).team
+    assert names in team
+    assert verdict(team) == "doubt"
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "Object Oriented Analysis and Design\nUniversity of Sample, Fall 2022",
-        "A Python Simulation",
+        "University of Sample, Fall Term",
         "Instructor: Sample Lecturer",
-        "## Getting Going\nInstall it.",
-        "Project name: Arctan",
+        "sample student and other sample",
         "Team name: The Dice Rollers",
+        "## Team\nWe worked as a team and split it evenly.",
+    ],
+)
+def test_what_may_name_the_team_is_in_doubt(text):
+    assert verdict(read(TITLE + text + LATER).team) == "doubt"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Getting Going\nInstall it.",
+        "Project name: arctan",
+        "Requires Python 3.12",
         "Team: 12",
         "## Credits\nThe dice are from https://example.edu",
         "- Team:\nChanges to the diagram:\nNone",
         "## Class names\nBrawler, Sneaker",
         "## Party members\nBrawler, Sneaker, Runner and Thief",
-        "Brawler, Sneaker, Runner, Thief",
         "Run by typing its name",
         "The board is created by BoardRenderer.",
         "## Team members\nTBD",
@@ -146,48 +175,53 @@ def test_names_may_stand_in_the_title():
         "```\n# Authors\nSample Student\n```",
     ],
 )
-def test_what_names_nobody_is_no_team(text):
-    assert read(TITLE + text + LATER).team == ""
+@pytest.mark.parametrize("title", [TITLE, "# Dungeon Game: a game of dice\n\n"])
+def test_what_names_nobody_is_no_team(title, text):
+    assert read(title + text + LATER).team == ""
 
 
 @pytest.mark.parametrize(
-    ("text", "counts"),
+    ("text", "wanted"),
     [
-        ("Written in Python 3.12.1.", True),
-        ("Needs python3.10 or later", True),
-        ("![badge](https://example.edu/python-3.11-blue)", True),
-        ("## Environment\nWe both use 3.13", True),
-        ("Tested on version 3.12 of Python", True),
-        ("## Language\nPython", False),
-        ("<!-- Python 3.12 -->", False),
-        ("See section 3.2 of the rules.", False),
+        ("Written in Python 3.12.1.", "sure"),
+        ("Needs python3.10 or later", "sure"),
+        ("![badge](https://example.edu/python-3.11-blue)", "sure"),
+        ("## Environment\nWe both use 3.13", "sure"),
+        ("Tested on version 3.12 of Python", "sure"),
+        ("Tested with 3.12 on a laptop.", "doubt"),
+        ("## Language\nPython 3", "doubt"),
+        ("## Language\nPython", "none"),
+        ("Type `python3 -m rotla`.", "none"),
+        ("<!-- Python 3.12 -->", "none"),
     ],
 )
-def test_the_version(text, counts):
-    assert bool(read(TITLE + text + LATER).version) == counts
+def test_the_version(text, wanted):
+    assert verdict(read(TITLE + text + LATER).version) == wanted
 
 
 @pytest.mark.parametrize(
-    ("text", "counts"),
+    ("text", "wanted"),
     [
-        ("## Assumtions\nTies do nothing.", True),
-        ("## Design decisions\nTies do nothing.", True),
-        ("## Comments, issues and assumptions made during development\nTies do nothing.", True),
-        ("## Error handling\nA bad option prints the usage.", True),
-        ("We made the following assumptions about the rules:\n- Ties do nothing.", True),
-        ("## Assumptions\n- Names: rooms are named by their place.", True),
-        ("## Assumptions\nWhat happens on bad input: it exits.", True),
-        ("## Assumptions\nNone.", True),
-        ("## Comments\nWe assumed that ties do nothing.", True),
-        ("No errors so far", False),
-        ("This assumes that Python is installed.", False),
-        ("## AI policy\nWe followed it.", False),
-        ("```\nerror: --runs must be positive\n```", False),
-        ("## Assumptions\nTODO: fill this in later", False),
+        ("## Assumtions\nTies do nothing.", "sure"),
+        ("## Design decisions\nTies do nothing.", "sure"),
+        ("## Comments, issues and assumptions made during development\nTies do nothing.", "sure"),
+        ("## Error handling\nA bad option prints the usage.", "sure"),
+        ("We made the following assumptions about the rules:\n- Ties do nothing.", "sure"),
+        ("## Assumptions\n- Names: rooms are named by their place.", "sure"),
+        ("## Assumptions\nWhat happens on bad input: it exits.", "sure"),
+        ("## Assumptions\nNone.", "sure"),
+        ("## Comments\nWe assumed that ties do nothing.", "doubt"),
+        ("On bad input it prints the usage.", "doubt"),
+        (f"## Judgement calls\n{CALL}", "doubt"),
+        (f"## Overview\n{CALL}", "none"),
+        (f"## Assumptions\nTODO\n## Features\n{CALL}", "none"),
+        ("## AI policy\nWe followed it.", "none"),
+        ("```\nerror: --runs must be positive\n```", "none"),
+        ("## Assumptions\nTODO: fill this in later", "none"),
     ],
 )
-def test_the_assumptions(text, counts):
-    assert bool(read(TITLE + text + LATER).assumptions) == counts
+def test_the_assumptions(text, wanted):
+    assert verdict(read(TITLE + text + LATER).assumptions) == wanted
 
 
 @pytest.mark.parametrize(
@@ -211,6 +245,18 @@ def test_the_assumptions(text, counts):
 )
 def test_the_change_note_is_found(text):
     assert NOTE in read(TITLE + text + LATER).change_note
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## UML\nSee uml.png. Facility is new.",
+        "## Then and now\nThe engine once ran the fights, and they now belong to the pieces.",
+        "In the plan the engine ran the fights, which now belong to the pieces.",
+    ],
+)
+def test_what_may_be_a_change_note_is_in_doubt(text):
+    assert verdict(read(TITLE + text + LATER).change_note) == "doubt"
 
 
 @pytest.mark.parametrize(
@@ -266,7 +312,9 @@ def test_a_failure_says_what_was_found():
     assert "Under 'Python version' it has 'The newest'." in str(readme.lack("3.x", VERSION))
 
 
-def test_the_first_releases_names_find_a_section_of_staffs_choosing():
+def test_the_first_releases_names_find_a_section_of_staffs_choosing(course_settings):
+    restore_names(course_settings["rotla"])
+    released = importlib.import_module("autograder.checks.rotla.documents")
     lines = released.readme_lines(work(README_md=f"{TEMPLATE}\n## Citations\nNone."))
     assert released.section(lines, r"\bcitations?\b") == "None."
     assert released.section(lines, released.TEAM) == ""
@@ -293,10 +341,25 @@ def test_other_words_are_no_misspelt_terms():
     assert terms_in(f"{words} inherent collision coherent @abstractmethod polynomial") == set()
 
 
-def test_a_sentence_about_the_team_names_nobody():
-    readme = "# RotLA\n\n## Team\n{}\n"
-    assert (
-        Readme("README.md", readme.format("We worked as a team and split it evenly."), "").team
-        == ""
-    )
-    assert Readme("README.md", readme.format("We are the team of Sample and Example."), "").team
+def test_staff_see_what_earned_each_point_and_a_flag_for_each_doubt(graded, edited):
+    def grade(folder):
+        return graded("rotla", folder, "H4", "H5.2").outcome
+
+    folder = edited("rotla")
+    sure = grade(folder)
+    assert (sure.failed, sure.flags) == ([], [])
+    parts = {
+        "Team": "Summer Lee",
+        "Language version": "Tested with 3.12",
+        "Assumptions": "We assume little; ties do nothing.",
+        "Change note": "In the plan the engine ran the fights, which now belong to the pieces.",
+    }
+    (folder / "README.md").write_text(TITLE + "\n\n".join(parts.values()))
+    doubt = grade(folder)
+    assert doubt.failed == []
+    assert {heading: doubt.evidence[heading][0] for heading in parts} == parts
+    assert len(read_flags(flags_cell(map(Flag, doubt.flags)), [])) == len(parts)
+    assert '"Summer Lee"' in doubt.flags[0]
+    assert any('"Summer Lee"' in notice for notice in doubt.notices)
+    (folder / "README.md").write_text(TEMPLATE)
+    assert len(grade(folder).failed) == len(parts)

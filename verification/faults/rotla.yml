@@ -343,6 +343,10 @@
   edits: [[rotla/renderer.py, "self._initials(room.creatures)", "self._initials(c for c in self._engine._horde if c.room is room)"]]
 - {rule: R20, name: one initial stands for two Creatures, edits: [[rotla/renderer.py, "piece.name[0] for piece in pieces", "sorted({piece.name[0] for piece in pieces})"]]}
 - {rule: R20, name: the removed leave the status report, edits: [[rotla/renderer.py, "self._engine.party", "self._engine.adventurers"]]}
+- {rule: R20, name: the two sides of a cell are swapped, edits: [[rotla/renderer.py, "{adventurers} : {creatures}", "{creatures} : {adventurers}"]]}
+- rule: R20
+  name: a total stands in place of the Creatures' counts
+  edits: [[rotla/renderer.py, "*self._creatures()]", "f\"Creatures remaining: {len(self._engine.creatures)}\"]"]]
 - {rule: R20, name: the entrance is not drawn, edits: [[rotla/renderer.py, "groupby(rooms,", "groupby(rooms[1:],"]]}
 - rule: R20
   name: the last board is not printed
@@ -416,6 +420,10 @@
   name: a game is played at import
   edits: [[rotla/__init__.py, "itself.\"\"\"\n", "itself.\"\"\"\nimport random\nfrom rotla.simulation import Simulation\nSimulation(random.Random(1)).show_one_game()\n"]]
 - {rule: H4, name: the README has no version, edits: [[README.md, "Python 3.10 or later, standard library only.", ""]]}
-- {rule: H5, name: there is no change note, edits: [[README.md, " and what changed since Project 2.1", ""]]}
+- {rule: H4, name: the README names nobody, edits: [[README.md, "Sample Student and Other Sample, who stand for a team. This solution is model-written.", "TODO"]]}
+- rule: H5
+  name: there is no change note
+  edits: [[README.md, "`class_diagram.puml` is the design as built.", "TODO <!--"]]
+- {rule: H6, name: a status line of the captured game is another line, edits: [[SingleGameRun.txt, "Remaining\n\nGame over: ", "Treasure in all\n\nGame over: "]]}
 - {rule: H6, name: the captured game has no ending, edits: [[SingleGameRun.txt, "Game over: ", "DEBUG "]]}
 - {rule: H7, name: the captured summary is wrong, edits: [[MultipleGameRun.txt, "all treasure found: ", "all treasure found: 1"]]}

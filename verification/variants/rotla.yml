@@ -20,6 +20,24 @@
 - name: each game of a run has a generator of its own
   edits:
     - [rotla/simulation.py, "            ending = self._play_unseen()", "            self._generator = random.Random(self._generator.random())\n            ending = self._play_unseen()"]
+- name: the output has colour and extra words
+  edits:
+    - [rotla/renderer.py, "Turn {self._engine.turn}:", "Turn {self._engine.turn}: {len(self._engine.creatures)} foes to go"]
+    - [rotla/renderer.py, "{adventurers} : {creatures}\"", "\\x1b[38:5:33m{adventurers}\\x1b[0m : {creatures}\" + \" (stairs)\" * room.label.endswith(\"1-1\")"]
+    - [rotla/renderer.py, "{member.damage} Damage", "{member.damage} Damage - last seen in {member.room.label}"]
+    - [rotla/renderer.py, "{remaining[kind]} Remaining", "{remaining[kind]} still Remaining below ground"]
+    - [rotla/simulation.py, "Game over: {engine.ending()}", "Game over: {engine.ending()}. Not bad!"]
+    - [rotla/simulation.py, "Run {number}: {ending}", "Run {number}: {ending}, if you please"]
+    - [rotla/simulation.py, "{ending}: {count}", "{ending}: {count} (a share of {count / runs:.2f})"]
+- name: a name of everyday words stands under the README's title
+  edits:
+    - [README.md, "## Team members\n\nSample Student and Other Sample, who stand for a team. This solution is model-written.\n", ""]
+    - [README.md, "The reference solution to Project 2.2.", "Summer Sample"]
+- name: the README's parts have headings of the team's own
+  edits:
+    - [README.md, "## Language version\n\nPython 3.10 or later", "## Needs\n\nVersion 3.10 or later"]
+    - [README.md, "## Assumptions and error policies", "## Judgement calls"]
+    - [README.md, " and what changed since Project 2.1", ""]
 - name: sets whose order never matters
   edits:
     - [rotla/creatures.py, "        for room in self.room.exits:", "        for room in sorted(set(self.room.exits), key=lambda room: room.label):"]

@@ -1,14 +1,17 @@
 """H4 and H5: the README and the diagram."""
 
+import textwrap
+
 import pytest
 
 from autograder.checks import check, require
 from autograder.faults import Crash
 from autograder.lab import Lab
 from autograder.rotla.documents import files, topics
-from autograder.rotla.documents.readme import Readme, change_note
+from autograder.rotla.documents.readme import Doubtful, Readme, change_note
 from autograder.rotla.play.games import Games
 from autograder.rotla.review.flags import review_diagram
+from autograder.text import printable
 
 
 @pytest.fixture(scope="module")
@@ -16,19 +19,33 @@ def readme(lab: Lab) -> Readme:
     return Readme.of(lab)
 
 
+def _show_staff(lab: Lab, heading: str, text: str, wanted: str) -> None:
+    """Keep what earned the point. If it is in doubt, ask the staff to look, and tell the team."""
+    lab.evidence[heading] = [str(text)]
+    if isinstance(text, Doubtful):
+        # A semicolon would end the flag in scores.csv.
+        start = textwrap.shorten(text[:500].replace(";", ","), 100, placeholder=" ...")
+        lab.flags.append(f'README may lack {wanted}: the point was given for "{start}"')
+        lab.notices.append(
+            f'The checks took "{printable(start)}" in your README for {wanted}, and gave the '
+            "point. They cannot be sure of that, so the staff will look."
+        )
+
+
 @check("H4.1", "readme", task=9, share=1)
 def test_readme_team(lab: Lab, readme: Readme) -> None:
     """The README names the team's members"""
     if not (team := readme.team):
         raise readme.lack("names under a heading such as 'Team members'", topics.TEAM)
-    lab.evidence["Team"] = [team]
+    _show_staff(lab, "Team", team, "the members' names")
 
 
 @check("H4.2", "readme", task=9, share=1)
-def test_readme_version(readme: Readme) -> None:
+def test_readme_version(lab: Lab, readme: Readme) -> None:
     """The README gives the language version"""
-    if not readme.version:
+    if not (version := readme.version):
         raise readme.lack("a version such as 'Python 3.12'", topics.VERSION)
+    _show_staff(lab, "Language version", version, "the language version")
 
 
 @check("H4.3", "readme", task=9, share=1)
@@ -36,7 +53,7 @@ def test_readme_assumptions(lab: Lab, readme: Readme) -> None:
     """The README states assumptions and error policies"""
     if not (text := readme.assumptions):
         raise readme.lack("your own text under a heading such as 'Assumptions'", topics.ASSUMPTIONS)
-    lab.evidence["Assumptions"] = [text]
+    _show_staff(lab, "Assumptions", text, "the assumptions")
 
 
 @check("H5.1", "diagram", task=9, share=1)
@@ -54,4 +71,4 @@ def test_change_note(lab: Lab) -> None:
     if not (note := change_note(lab)):
         wanted = "a paragraph of your own under a heading such as 'What changed'"
         raise Readme.of(lab).lack(wanted, topics.CHANGES)
-    lab.evidence["Change note"] = [note]
+    _show_staff(lab, "Change note", note, "the note on what changed")

@@ -50,17 +50,9 @@ _FILLER = re.compile(
     r"|roles?|e ?mails?|ids?|github|programming|handling|section|paragraph)\b"
 )
 _OFTEN_MISSPELT = ("assumptions", "members", "teammates", "policies", "differences", "version")
-_NO_NAME = re.compile(
-    r"(?i)\b(?:rotla|raiders?|lost|arctangent|project|homework|assignment|readme|python|java|games?"
-    r"|object|oriented|design|analysis|ooad|oop?|csci|cs|university|college|computer|science|fall"
-    r"|spring|summer|winter|semester|simulat\w+|adventur\w+|creatures?|treasures?|dungeon|the|a|an"
-    r"|class|diagram|start|started|table|contents|known|issues|notes?|license|team|version|run|how"
-    r"|programming|software|engineering|final|submission|console|text|code|source|overview"
-    r"|edition)\b(?!\.)"
-)
-_NO_MEMBER = re.compile(r"(?i)\b(?:instructor|prof|professor|dr|ta|lecturer|course|thanks)\b")
 _ASIDE = re.compile(r"\([^()]{0,80}\)|\S{0,64}@\S+|https?://\S+|\d+")
 _BETWEEN_NAMES = re.compile(r"(?i)[,;:|/&+\u00b7\u2022\u2013\u2014]|\s-\s|\band\b|\bby\b")
+_NAME_WORD = re.compile(r"[^\W\d_]\S*")
 _PARTICLES = {"de", "del", "der", "van", "von", "da", "di", "la", "bin", "al", "el"}
 _BYLINE = re.compile(
     f"(?i)(?:{_MADE_BY}|^by|project by|work of|^we are|(?:members|team) (?:are|is))\\s"
@@ -101,23 +93,27 @@ def certainty(line: ReadmeLine, label: str, topic: Topic) -> int:
     return int(line.level > 0 and has(topic.in_heading))
 
 
+def mentions(text: str, topic: Topic) -> bool:
+    """Whether a sentence has words that would name the topic in a heading."""
+    words = " ".join(WORD.findall(text.lower()))
+    return bool(re.search(rf"\b(?:{topic.plain}|{topic.in_heading})\b", words))
+
+
 def people_in(text: str) -> int:
-    """How many people a line names, if it is a list of names and no sentence."""
-    parts = [part.split() for part in _BETWEEN_NAMES.split(_ASIDE.sub(" ", text[:300]))]
-    if _NO_MEMBER.search(text) or any(len(part) > 6 for part in parts):
-        return 0
-    return sum(map(_is_a_name, parts))
+    """How many of a line's parts are shaped like a name. "Summer Term" is, like "Summer Lee"."""
+    parts = _BETWEEN_NAMES.split(_ASIDE.sub(" ", text[:300]))
+    # The whole line is tried too, for "Sample, Student".
+    return sum(map(_is_a_name, parts)) or int(_is_a_name(" ".join(parts)))
 
 
 def is_byline(text: str) -> bool:
     """As in "This was written by Sample Student"."""
     match = _BYLINE.search(text)
-    return bool(
-        match and _is_a_name(re.split(r"[,.;(]| and | for ", text[match.end() :])[0].split())
-    )
+    return bool(match and _is_a_name(re.split(r"[,.;(]| and | for ", text[match.end() :])[0]))
 
 
-def _is_a_name(words: list[str]) -> bool:
-    words = [word for word in words if word not in _PARTICLES and WORD.search(word)]
-    capitals = all(word[0].isupper() for word in words)
-    return 2 <= len(words) <= 4 and capitals and not _NO_NAME.search(" ".join(words))
+def _is_a_name(text: str) -> bool:
+    """A few capitalised words, or some in a script that has no capitals."""
+    words = [word for word in _NAME_WORD.findall(text) if word not in _PARTICLES]
+    least = 1 if text.lower() == text.upper() else 2
+    return least <= len(words) <= 6 and not any(word[0].islower() for word in words)
