@@ -155,6 +155,7 @@
       now.append(...passage.lines.map((line) => sentence("p", "", line)));
       const past = passages.slice(0, at).filter((each) => each.turn === passage.turn && each.eventful);
       earlier.replaceChildren(...past.map((each) => sentence("li", "", each.lines.join(" "))));
+      story.scrollTop = 0; // or the new step's words could be out of sight, above the earlier ones
       // Not `disabled`, which would throw the keyboard's focus out of the viewer.
       for (const button of backwards) button.ariaDisabled = at === 0;
       for (const button of forwards) button.ariaDisabled = at === last;
