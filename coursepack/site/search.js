@@ -3,7 +3,7 @@
 importScripts("lunr.js");
 
 const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3]; // the theme's kinds of message
-const WORD = /--[a-z]+|\d+(?:\.\d+)+|[\p{L}\d_]+/giu;
+const WORD = /--[a-z]+|[a-z]?\d+(?:\.\d+)+|[\p{L}\d_]+/giu;
 const RULE = /^[grh]\d+$/;
 const SPACED_RULE = /^\s*([grh])[ -]?0?(?=[1-9])(\d)/i; // "R 7", "r-7" or "R07"
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" };
@@ -13,7 +13,9 @@ const TEASER_LENGTH = 260;
 const WEAKEST = 0.15; // of the best score: a pasted message shares some word with every section
 let sections, index;
 
-const wordsOf = (text) => text.toLowerCase().match(WORD) ?? [];
+// A check's number stands for its rule: "R7.1" is the one word "r7".
+const termOf = (word) => word.toLowerCase().replace(/^([a-z]\d+)\..*/, "$1");
+const wordsOf = (text) => text.match(WORD)?.map(termOf) ?? [];
 const phraseOf = (text) => ` ${wordsOf(text).join(" ")} `;
 const escaped = (text) => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 const plain = (markup) =>
@@ -89,7 +91,7 @@ function explaining(phrase) {
 
 function ranked(words) {
   const phrase = ` ${words.join(" ")} `;
-  const rules = words.filter((word) => RULE.test(word) && !phrase.match(` ${word} (\\d+ )?ok `));
+  const rules = words.filter((word) => RULE.test(word) && !phrase.includes(` ${word} ok `));
   const alike = words.length > TYPED ? similarToMessage(words) : similar(words);
   const all = [...alike, ...sections];
   return new Set([
@@ -102,12 +104,12 @@ function ranked(words) {
 }
 
 function marked(text, words) {
-  const mark = (word) => (words.includes(word.toLowerCase()) ? `<mark>${word}</mark>` : escaped(word));
+  const mark = (word) => (words.includes(termOf(word)) ? `<mark>${word}</mark>` : escaped(word));
   return text.replace(new RegExp(`${WORD.source}|[&<>]`, "giu"), mark);
 }
 
 function teaser(text, words) {
-  const hit = [...text.matchAll(WORD)].find(([word]) => words.includes(word.toLowerCase()));
+  const hit = [...text.matchAll(WORD)].find(([word]) => words.includes(termOf(word)));
   const start = hit?.index > TEASER_LENGTH / 2 ? text.indexOf(" ", hit.index - 60) : 0;
   const end = text.indexOf(" ", start + TEASER_LENGTH);
   const part = end < 0 ? text.slice(start) : `${text.slice(start, end)} …`;
@@ -120,7 +122,8 @@ function search(query) {
   const words = wordsOf(query.replace(SPACED_RULE, "$1$2"));
   if (!words.length) return [];
   const shown = words.length > TYPED ? [] : words.filter(lunr.stopWordFilter);
-  const terms = Object.fromEntries(shown.map((word) => [word, true]));
+  // The theme marks these on the page, even inside a word, so it would mark the R1 of R16.
+  const terms = Object.fromEntries(shown.filter((word) => !RULE.test(word)).map((word) => [word, true]));
   const groups = new Map();
   [...ranked(words)].forEach(({ page, pageTitle, location, title, text }, rank) => {
     const item = { location, terms, score: 1000 - rank };

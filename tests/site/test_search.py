@@ -4,6 +4,7 @@ import re
 from fnmatch import fnmatch
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from autograder.runner import run_checks
@@ -130,6 +131,19 @@ def test_the_graders_messages_lead_to_their_rule_or_their_explanation(
                 wanted[pasted] = "faq/#?*" if in_faq else paragraph(rule)
     assert len(set(wanted.values())) > 6
     assert misses(page, wanted) == {}
+
+
+@pytest.mark.parametrize(
+    ("query", "rule"), [("R7.1", "R7"), ("g 5.2", "G5"), ("H4.1", "H4"), ("R1", "R1")]
+)
+def test_a_number_marks_its_rule_and_nothing_else(page, query, rule):
+    page.goto("site/")
+    page.get_by_role("textbox", name="Search").fill(query)
+    first = page.locator(".md-search-result__link").first
+    expect(first).to_be_visible()
+    marks = page.locator(".md-search-result mark").all_text_contents()
+    assert {mark.partition(".")[0] for mark in marks} == {rule}
+    expect(first).to_have_attribute("href", re.compile(rf"/(\?h=)?#{rule.lower()}$"))
 
 
 def test_enter_opens_the_first_result_and_a_query_stays_text(page):
