@@ -4,7 +4,7 @@ import re
 import traceback
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate import statistics
 from coursepack.generate.page_figures import FILTERS, page_names
-from coursepack.site import added, pictures, reference, samples
+from coursepack.site import added, pictures, points, reference, samples
 from coursepack.site.editions import Edition
 from coursepack.site.template_cache import compiled_templates
 
@@ -63,7 +63,7 @@ class Macros:
             **SYNTAX,
         )
         self._jinja.filters |= {"moment": moment, "number": "{:g}".format, "commas": "{:,}".format}
-        self._jinja.filters |= FILTERS | {"cell": cell}
+        self._jinja.filters |= FILTERS | {"cell": cell, "counted": counted}
         self._jinja.globals |= self._names(edition)
 
     def expand(self, markdown: str, path: str, first_line: int) -> str:
@@ -85,6 +85,7 @@ class Macros:
 
     def _names(self, edition: Edition) -> dict[str, Any]:
         course, config = self._course, self._course.config
+        by_task = cache(partial(points.by_task, course))
         return {
             "page": self._page,
             "course_name": config.name,
@@ -100,6 +101,8 @@ class Macros:
             "solved": edition.solved,
             **page_names(course),
             "late_windows": lambda work: window_ends(work.due, work.windows),
+            "late_groups": late_groups(course, edition),
+            "task_points": lambda name, task: counted(by_task(name).get(task, 0), "point"),
             "facility_map": partial(pictures.facility_map, course.figures("rotla").map),
             "length_chart": pictures.length_chart,
             "expectations": partial(expectations, course),
@@ -115,6 +118,19 @@ class Macros:
 def cell(text: str) -> str:
     """Text that stays text in a table or a link."""
     return re.sub(r"[&<>|\[\]*_`]", lambda sign: f"&#{ord(sign[0])};", text)
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def late_groups(course: Course, edition: Edition) -> list[list[str]]:
+    """The names of the assignments that the edition shows, grouped by their late policy."""
+    groups: dict[object, list[str]] = {}
+    for name, work in course.config.assignments.items():
+        if edition.shown[name]:
+            groups.setdefault(tuple(work.windows), []).append(name)
+    return [*groups.values()]
 
 
 def moment(time: datetime) -> str:

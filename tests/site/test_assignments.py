@@ -71,7 +71,7 @@ def test_an_added_assignment_needs_only_its_entry_in_the_course_file(copy):
     add(copy)
     add(copy, "lab", title="List<T> and __init__")
     site = copy.build()
-    assert "Late work for List<T> and __init__" in copy.words("built/grading")
+    assert "List<T> and __init__" in copy.words("built/grading").split("Assignment Due")[-1]
     assert 'id="late-lab"' in (site / "grading/index.html").read_text()
     assert "<T>" not in (site / "lab/index.html").read_text().partition("<body")[2]
     assert 'href="project3/"' in (site / "index.html").read_text()
@@ -79,7 +79,8 @@ def test_an_added_assignment_needs_only_its_entry_in_the_course_file(copy):
     page = copy.words("built/project3")
     assert "Due Saturday 5 October 2030, 9:30 AM" in page
     assert "Observer 15 Report 10" in page
-    assert "6 October 2030, 9:30 AM MDT up to 24 10%" in copy.words("built/grading")
+    late = copy.words("built/grading").partition("Up to 24 hours late, 10% off")[2]
+    assert "6 October 2030, 9:30 AM MDT Later work" in late
     assert "has no checks" in copy.run("coursepack", "grade", "project3", "docs").stderr
 
 

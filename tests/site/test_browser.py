@@ -59,7 +59,9 @@ def test_every_page_is_accessible_and_fits_the_screen(built, page, folder, width
 def test_the_late_work_link_leads_to_that_assignments_dates(page, path, due):
     page.goto(f"site/{path}/")
     page.locator(".deadline").get_by_role("link", name="Late work").click()
-    expect(page.locator(":target + * td").first).to_contain_text(f"Wednesday {due} September")
+    row = page.locator("tr:has(:target)")
+    expect(row.locator("td").nth(1)).to_contain_text(f"Wednesday {due} September")
+    expect(row).to_be_in_viewport()
 
 
 def test_the_link_to_question_4_lands_on_it(page):
@@ -151,6 +153,16 @@ def test_board_controls_and_story_fit_one_screen_at_every_step(page, screen):
     )
     assert len(bottoms) > 50
     assert max(bottoms) <= screen["height"]
+
+
+def test_on_a_phone_each_step_of_the_story_starts_at_its_top(page):
+    page.set_viewport_size(PHONE)
+    page.goto("site/rotla/replay/")
+    page.get_by_role("button", name="Next turn").click(click_count=2)
+    story = page.get_by_role("group", name="Story")
+    assert story.evaluate("box => { box.scrollTop = 999; return box.scrollTop }") > 0
+    page.get_by_role("button", name="Previous piece").click()
+    assert story.evaluate("box => box.scrollTop") == 0
 
 
 def test_the_replay_plays_pauses_and_stops_at_the_end(page):

@@ -7,15 +7,19 @@ import runpy
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from autograder.rotla import names
 from coursepack.course import Course
+from coursepack.errors import CourseError
 from coursepack.generate.page_figures import filled_in
+from coursepack.site import points
 
 ROOT = Path(__file__).parents[2]
+TASK = r"Task (\d): [^(]+ \(([\d.]+) points?\)"
 
 
 def blocks(page, language):
@@ -54,12 +58,46 @@ def test_dates_points_and_the_late_policy_come_from_the_course_file(copy):
     assert "Sample Course" in game
     assert "Due Saturday 2 November 2030, 8:00 PM MDT 34 points." in game
     assert "Game | <b>logic</b> 30 27.5 2.5 Tester 4 4 0 Total 34 31.5 2.5" in game
-    assert "Saturday 2 November 2030, end of day (midnight MDT) up to 4 none" in grading
-    assert "Sunday 3 November 2030, 11:00 PM MST up to 28 12.5%" in grading  # the clocks went back
+    assert (
+        "Due Up to 4 hours late, no penalty Up to 28 hours late, 12.5% off GuessingGame "
+        "Saturday 2 November 2030, 8:00 PM MDT "
+        "Saturday 2 November 2030, end of day (midnight MDT) "
+        "Sunday 3 November 2030, 11:00 PM MST Later work"  # the clocks went back
+    ) in grading
+    assert grading.count("Assignment Due") == 3
+    assert "Task 6: The console tester (4 points)" in game
+    assert sum(map(float, dict(re.findall(TASK, game)).values())) == pytest.approx(31.5)
     assert "once grades are published" in grading
     assert "ta@example.edu" in grading
     assert "Piazza" not in grading
     assert "Late work is not accepted." in copy.words("built/rotla/tasks")
+
+
+def test_assignments_with_one_late_policy_share_a_table(built):
+    assert built.words("out/site/grading").count("Up to 52 hours late, 5% off") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "page"), [("guessing_game", "guessing-game"), ("rotla", "rotla/tasks")]
+)
+def test_each_task_shows_the_points_that_its_checks_give(built, shipped, graded, name, page):
+    given = Counter()
+    for check in graded(name, shipped.starter(name)).outcome.checks:
+        given[str(check.task)] += check.max_score
+    shown = dict(re.findall(TASK, built.words(f"out/site/{page}")))
+    assert {task: float(points) for task, points in shown.items()} == pytest.approx(given)
+
+
+def test_a_tasks_points_follow_an_edit_to_the_checks(copy):
+    course = Course(copy.root)
+    before = points.by_task(course, "rotla")
+    copy.replace(
+        "autograder/checks/rotla/test_documents.py", '"readme", task=9', '"readme", task=10'
+    )
+    assert points.by_task(course, "rotla") == before | {9: round(before[9] - 3, 2), 10: 3}
+    copy.append("autograder/checks/rotla/test_documents.py", "import no_such_module")
+    with pytest.raises(CourseError, match="no_such_module"):
+        points.by_task(course, "rotla")
 
 
 def test_the_guessing_game_examples_are_what_the_reference_does():
