@@ -51,6 +51,7 @@ def test_dates_points_and_the_late_policy_come_from_the_course_file(copy):
     copy.set(name="Sample Course", time_zone="America/Denver", contacts={"email": "ta@example.edu"})
     copy.set("guessing_game", due="2030-11-02 20:00", late=late, points=34, rubric=rubric)
     copy.set("rotla", late=[], visibility="after_published")
+    copy.append("docs/index.md", '{{ late_policy("guessing_game") }}')
 
     copy.build()
 
@@ -65,6 +66,7 @@ def test_dates_points_and_the_late_policy_come_from_the_course_file(copy):
         "Sunday 3 November 2030, 11:00 PM MST Later work"  # the clocks went back
     ) in grading
     assert grading.count("Assignment Due") == 3
+    assert "Up to 28 hours late, 12.5% off GuessingGame" in copy.words("built")
     assert "Task 6: The console tester (4 points)" in game
     assert sum(map(float, dict(re.findall(TASK, game)).values())) == pytest.approx(31.5)
     assert "once grades are published" in grading
