@@ -54,11 +54,12 @@ def about_the_worst_crash(counts: list[CrashCount], outcome: Outcome) -> list[st
     causes = {each.crash.cause for each in counts}
     lost = sum(c.lost for c in outcome.failed if c.failure and c.failure.cause in causes)
     more = f" Other crashes stop {sum(each.stopped for each in others):,}." if others else ""
-    actor = f"While the {crash.piece} was acting: " if crash.piece else ""
+    what, actor = crash.message.partition("\n")[0], f"while the {crash.piece} was acting: "
+    what = actor + what.removeprefix(actor) if crash.piece else what
     lines = [
         f"Fix this crash first. It stops {stopped:,} of {played:,} ordinary games "
         f"({stopped / played:.1%}).{more} That holds back {lost:.2f} points.",
-        actor + crash.message.partition("\n")[0],
+        what[:1].upper() + what[1:],
         *map(str, crash.source[-1:]),
         *([DO_NOTHING] if crash.piece else []),
     ]

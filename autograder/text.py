@@ -38,11 +38,12 @@ def without_debugging(printed: str) -> str:
 
 
 def without_colour(printed: str) -> str:
-    return re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", printed)
+    return re.sub(r"\x1b\[[\d;:]*[A-Za-z]", "", printed)
 
 
 def printable(text: str, limit: int = 300) -> str:
     """At most `limit` characters of `text`, with nothing that a terminal would obey."""
+    text = without_colour(text)
     if len(text) > limit:
         text = f"{text[:limit]}... [{len(text) - limit:,} more characters]"
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
@@ -54,12 +55,13 @@ def print_any_letter() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def counted(count: int, noun: str) -> str:
-    """Such as "no Creatures", "1 Creature" or "2 Creatures"."""
-    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(items: Iterable[object]) -> str:
-    """Such as "3, 5 and 8"."""
-    *others, last = [*map(str, items)] or ["nothing"]
-    return f"{', '.join(others)} and {last}" if others else last
+def listed(items: Iterable[object], last_word: str = "and", most: int = 6) -> str:
+    """As in "A, B and C". Of a long list, only the start is given."""
+    names = [*map(str, items)]
+    if len(names) > most:
+        names[most:] = [f"{len(names) - most} more"]
+    return f" {last_word} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

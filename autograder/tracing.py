@@ -55,7 +55,9 @@ class Tracer:
 def add_traces(lab: Lab, failures: Iterable[Failure]) -> None:
     """A new process is used, so that nothing which happens here can move a point."""
     module = ASSIGNMENTS[lab.settings.assignment].tracing
-    wanted = [f for f in failures if not (f.source or f.credit or isinstance(f, Crash))]
+    wanted = [
+        f for f in failures if not (f.credit or f.is_unwritten) and (f.exhibit or not f.source)
+    ]
     wanted = [f for f in wanted if module or f.requests]
     if not wanted:
         return

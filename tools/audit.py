@@ -124,8 +124,10 @@ def statements(message: str, act: Act) -> Iterator[tuple[str, bool]]:
         r"the dice gave ([\d, and]+)": lambda rolls: (
             " ".join(re.findall(r"\d+", rolls)) in " ".join(map(str, act.rolls))
         ),
-        r"(\d+)(?: \+ \d+)? against (\d+)": lambda a, b: (int(a), int(b)) in pairwise(act.rolls),
-        r"searched and rolled (\d+)": lambda roll: int(roll) in act.rolls,
+        r"(\d+)(?: \(\d+ with its bonus\))? against (\d+)": lambda a, b: (
+            (int(a), int(b)) in pairwise(act.rolls)
+        ),
+        r"treasure and rolled (\d+)": lambda roll: int(roll) in act.rolls,
         r"but it found (\w+)": lambda n: int(n.replace("none", "0")) == now.treasure - was.treasure,
         r"but it removed (\d+)": lambda n: int(n) == removed,
         r"but it did nothing": lambda: not removed and all(a.damage == b.damage for a, b in pairs),

@@ -52,7 +52,7 @@ def place_of_the_edit(reference: Path, edited: Path, failure: Failure) -> str:
         return NO_FUNCTION
     shown = [(at.file, at.number) for at in reversed(failure.source)]
     if failure.trace:
-        shown = [(function.file, function.last) for function in failure.trace.lines]
+        shown[1:] = [(function.file, function.last) for function in failure.trace.lines]
     return SHOWN if changed & {*shown[:FUNCTIONS_NAMED]} else LOWER if shown else NOTHING
 
 

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.faults import Case, Crash, Dialogue, Failure
+from autograder.faults import Case, Crash, Dialogue, Failure, Request
 from autograder.lab import Lab
 from autograder.sandbox.shapes import Either
 from autograder.text import without_colour, without_debugging
@@ -33,6 +33,7 @@ class Game:
         self.printed = ""
         self._outcome = ""  # of the last call, in words
         self._log: list[str] = []
+        self._requests: list[Request] = []  # those that did more than read a field
         self._staged_at = 1  # where in the log the last game was staged
         self._known: dict[str, Any] = {}  # fields that came with the last reply
         lab.load("GuessingGame")
@@ -107,7 +108,17 @@ class Game:
         if not condition:
             dialogue = self._dialogue()
             message = "\n    ".join([f"{problem}. The check ran:", *dialogue.lines])
-            raise Failure(message, self.case, exhibit=dialogue)
+            with self.at_fault():
+                raise Failure(message, self.case, exhibit=dialogue)
+
+    @contextlib.contextmanager
+    def at_fault(self) -> Iterator[None]:
+        """A failure inside the block is about what the game last did, which is then traced."""
+        try:
+            yield
+        except Failure as failure:
+            failure.requests = [*self._requests]
+            raise
 
     def expect_result(self, condition: object, problem: str) -> None:
         """Like `expect`, and goes on to say what the last call really gave."""
@@ -123,6 +134,7 @@ class Game:
     def ask(self, operation: str, shape: Any, **arguments: Any) -> Any:
         if operation != "read":
             self._known = {}
+            self._requests.append(Request(operation, arguments))
         try:
             with self.case or contextlib.nullcontext():
                 return self._lab.ask(operation, shape, **arguments)

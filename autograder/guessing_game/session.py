@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple, NoReturn
 
-from autograder.faults import Case, Dialogue, Failure
+from autograder.faults import Case, Dialogue, Failure, Request
 from autograder.guessing_game.game import VALUE, show
 from autograder.guessing_game.wording import AGAIN, GUESS, MAXIMUM, WELCOME, says, words
 from autograder.lab import Lab
@@ -56,7 +56,7 @@ class Session:
         about: str = "loops",
     ) -> None:
         try:
-            played = _play(lab, case, script, limit)
+            played, self._request = _play(lab, case, script, limit)
         except Failure as failure:
             failure.requirement = about
             raise
@@ -123,6 +123,7 @@ class Session:
         screen = "The screen showed:" if lines else "The screen was empty."
         failure = Failure("\n    ".join([f"{problem}. {screen}", *lines]), self._case)
         failure.exhibit, failure.requirement = exhibit, requirement
+        failure.requests, failure.part = [self._request], ("screen", step)
         raise failure
 
     def _after(self, step: int) -> str:
@@ -206,13 +207,12 @@ class Session:
         return lines
 
 
-def _play(lab: Lab, case: Case, script: list[ScriptLine], limit: int) -> Any:
+def _play(lab: Lab, case: Case, script: list[ScriptLine], limit: int) -> tuple[Any, Request]:
     lab.load("GuessingGame")
     if lab.remote.import_crashes:
         raise lab.remote.import_crashes[0]
     shape, typed = {"exchanges": [EXCHANGE], "traceback": bool}, [line.typed for line in script]
     alias = lab.submission.renamed.get("guessing_game.py", "").removesuffix(".py")
+    arguments = {"script": typed, "seed": case.seed, "limit": limit, "alias": alias}
     with case:
-        return lab.ask(
-            "play_console", shape, script=typed, seed=case.seed, limit=limit, alias=alias
-        )
+        return lab.ask("play_console", shape, **arguments), Request("play_console", arguments)

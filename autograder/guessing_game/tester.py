@@ -30,6 +30,7 @@ class Player:
     def __init__(self, student: StudentCode, script: list[str], limit: int) -> None:
         self.exchanges: list[dict[str, Any]] = []
         self._console, self._script, self._limit = student.console, script, limit
+        self._student, student.part = student, ("screen", 0)
         self._game: Any = None
         self._games = self._guesses = self._seen = 0
         self._calls: list[list[Any]] = []  # of `guess`, each with its number and its reply
@@ -61,6 +62,7 @@ class Player:
             }
         )
         self._seen, self._calls = len(self._console.output.kept), []
+        self._student.part = "screen", len(self.exchanges)
 
     def after_new_game(self, game: Any, arguments: list[Any], result: Any) -> None:
         if arguments and isinstance(arguments[0], int) and arguments[0] != getattr(game, "max", 0):

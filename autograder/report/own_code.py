@@ -15,14 +15,17 @@ class CodeExcerpt(NamedTuple):
     marked: list[int]
 
 
-def excerpts(failure: Failure, program: dict[str, bytes]) -> list[CodeExcerpt]:
-    """The lines of a crash, innermost first, or else the functions that ran in the failing step."""
+def excerpts(
+    failure: Failure, program: dict[str, bytes]
+) -> tuple[list[CodeExcerpt], list[CodeExcerpt]]:
+    """The lines that the failure names, innermost first, and the functions that ran in its step."""
     ran = failure.trace.lines if failure.trace else {}
     wanted = ({at.file for at in failure.source} | {each.file for each in ran}) & program.keys()
     files = {name: decode(program[name]).split("\n") for name in wanted}
-    if failure.source:
-        return [_around(at, files.get(at.file, [])) for at in reversed(failure.source)]
-    return [_function(each, ran[each], files[each.file]) for each in ran if each.file in files]
+    return (
+        [_around(at, files.get(at.file, [])) for at in reversed(failure.source)],
+        [_function(each, ran[each], files[each.file]) for each in ran if each.file in files],
+    )
 
 
 def _around(at: SourceLine, lines: list[str]) -> CodeExcerpt:

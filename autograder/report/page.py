@@ -154,7 +154,9 @@ def _failure(
         )
     parts.append(_own_code(failure, program))
     if same := [c.number for c in outcome.failed if c.same_as == check.number and c is not check]:
-        parts.append(f"<p>The same problem costs points in {text(listed(same), 2000)}.</p>")
+        parts.append(
+            f"<p>The same problem costs points in {text(listed(same, most=60), 2000)}.</p>"
+        )
     command = command_to_repeat(check.number, failure.case)
     parts.append(f"<p>To run it again: <code>{text(command)}</code></p>")
     return f'<section id="{text(check.number)}">{"".join(parts)}</section>'
@@ -221,20 +223,21 @@ def _dialogue(talk: Dialogue) -> str:
 
 
 def _own_code(failure: Failure, program: dict[str, bytes]) -> str:
-    found = excerpts(failure, program)
-    if isinstance(failure, Crash) and found:
-        callers = (_excerpt(each, "Called from ", "ran", False) for each in found[1:])
-        return _excerpt(found[0], "It stopped at ", "stopped", True) + "".join(callers)
-    if not (failure.trace and found):
-        return "".join(_excerpt(each, "Your ", "stopped", True) for each in found)
-    lead = (
-        f"<h3>Your code that ran {failure.trace.when}</h3><p>The lines that ran are marked. Code "
-        "that seldom runs when all goes right comes first. The mistake may also lie in a value "
-        "that was set earlier.</p>"
-    )
-    return lead + "".join(
-        _excerpt(each, "", "ran", n < FUNCTIONS_NAMED) for n, each in enumerate(found)
-    )
+    named, ran = excerpts(failure, program)
+    if isinstance(failure, Crash):
+        parts = [_excerpt(each, "It stopped at ", "stopped", True) for each in named[:1]]
+        parts += [_excerpt(each, "Called from ", "ran", False) for each in named[1:]]
+    else:
+        parts = [_excerpt(each, "Your ", "stopped", True) for each in named]
+    if failure.trace and ran:
+        parts.append(
+            f"<h3>Your code that ran {failure.trace.when}</h3><p>The lines that ran are marked. "
+            "Code that seldom runs when all goes right comes first. The mistake may also lie in a "
+            "value that was set earlier.</p>"
+        )
+        opened = 0 if named else FUNCTIONS_NAMED
+        parts += [_excerpt(each, "", "ran", n < opened) for n, each in enumerate(ran)]
+    return "".join(parts)
 
 
 def _excerpt(excerpt: CodeExcerpt, lead: str, mark: str, is_open: bool) -> str:

@@ -4,11 +4,15 @@ from autograder.rotla import names
 from autograder.rotla.captures import Board, judge_board
 from autograder.rotla.referee.position import Position, cell
 from autograder.rotla.referee.verdict import Breach
+from autograder.text import without_colour
 
 
 def excerpt(text: str, lines: slice) -> str:
     """Some lines of what was printed, to follow a colon in a message."""
-    return "".join(f"\n    {line[:120]}" for line in text.strip().splitlines()[lines]) or " nothing"
+    return (
+        "".join(f"\n    {line[:120]}" for line in without_colour(text).strip().splitlines()[lines])
+        or " nothing"
+    )
 
 
 def judge_printed_board(
@@ -18,7 +22,9 @@ def judge_printed_board(
     true_to_the_engine = rooms != {*position.map.rooms} and rooms == board.cells.keys()
     for finding in judge_board(board):
         if not (true_to_the_engine and finding.topic == "boards"):
-            return Breach("R20", f"after turn {number}: {finding.message}")
+            return Breach(
+                "R20", f"after turn {number}, {finding.message[:1].lower()}{finding.message[1:]}"
+            )
     if board.turn != number:
         found = "no turn number" if board.turn is None else f"turn {board.turn}"
         return Breach("R20", f"expected the heading 'RotLA Turn {number}:', but it has {found}.")

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import lru_cache
 
 from autograder.cases import derive_seed
-from autograder.faults import Failure, Frequency, Request
+from autograder.faults import Crash, Failure, Frequency, Request
 from autograder.lab import Lab
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ADVENTURERS
@@ -19,7 +19,7 @@ from autograder.text import listed
 from autograder.tracing import Lines, Parts, Steps, Tracer
 
 SET_UP, OUTSIDE = ("setup",), ("program",)
-OTHER_GAMES, TURNS = 12, 8
+OTHER_GAMES, TURNS = 30, 6
 Game = tuple[Record, Parts]
 
 
@@ -27,6 +27,8 @@ def steps_of(failure: Failure, tracer: Tracer, lab: Lab) -> Steps | None:
     moment = failure.exhibit if isinstance(failure.exhibit, Moment) else None
     figures = moment.figures if moment else Figures(**lab.settings.figures)  # type: ignore[arg-type]
     request = moment and getattr(moment.record, "request", None)
+    if isinstance(failure, Crash) and not moment:
+        return None
     if failure.requests:  # a command, whose own code is what no engine runs in a game
         _, parts = tracer.run(failure.requests[-1])
         right = [lines for _, each in _others(tracer, figures) for lines in each.values()]
@@ -52,13 +54,16 @@ def _around(moment: Moment, rule: str, games: list[Game]) -> Steps | None:
     """The step at `moment` comes first, and then the others that break the same rule."""
     if games[0][0].start != moment.record.start:  # it ignores its generator
         return None
-    shown = _lines(games[0][1], rule, moment.turn, moment.step)
-    failing, right = [shown], []
+    own = games[0][1]
+    failing = [_lines(own, rule, moment.turn, moment.step)]
+    right = [_lines(own, rule, turn, None) for turn in range(1, moment.turn) if moment.step is None]
     for record, parts in games:
         with reading([record]):
-            breaches = referee(record, moment.figures).breaches
-            wrong = {(each.turn, each.step) for each in breaches}
-            failing += [_lines(parts, rule, b.turn, b.step) for b in breaches if b.rule == rule]
+            verdict = referee(record, moment.figures)
+            wrong = {(each.turn, each.step) for each in verdict.breaches}
+            wrong |= {(each.turn, each.step) for each in verdict.stoppages}
+            same = (each for each in verdict.breaches if each.rule == rule)
+            failing += [_lines(parts, rule, each.turn, each.step) for each in same]
             right += [_lines(parts, "", *at) for at in _steps(record) if at not in wrong]
     when = "in that step" if moment.step is not None else "at that point"
     return Steps(when, failing, right)
@@ -72,12 +77,13 @@ def _sampled(kinds: Sequence[str], games: list[Game]) -> Steps:
         with reading([record]):
             for turn, index in _steps(record):
                 kind = record.kinds[record.turns[turn - 1].steps[index].piece]
-                (counted if kind in (kinds or ADVENTURERS) else others).append(
-                    _lines(parts, "", turn, index)
-                )
+                lines = _lines(parts, "", turn, index)
+                # A Sneaker's own code also runs in the turn of a Creature that attacks it.
+                its_code = any(function.name.startswith((*kinds,)) for function, _ in lines)
+                (counted if its_code or kind in (kinds or ADVENTURERS) else others).append(lines)
     return Steps(
         f"in the turns of {listed(map(one, kinds)) if kinds else 'the Adventurers'}",
-        [set().union(*counted), *counted],
+        [set().union(*counted)],
         others,
     )
 
@@ -90,8 +96,9 @@ def _steps(record: Record) -> Iterator[tuple[int, int]]:
 def _lines(parts: Parts, rule: str, turn: int | None, step: int | None) -> Lines:
     if step is not None:
         return parts.get(("piece", turn, step), set()) | parts.get(("engine", turn, step), set())
-    name = {"R19": "ending", "R20": "board"}.get(rule, "engine")
-    return set().union(*(lines for part, lines in parts.items() if part[:2] == (name, turn)))
+    names = {"R19": ("ending", "engine"), "R20": ("board",)}.get(rule, ("engine",))
+    wanted = [(name, turn) for name in names]
+    return set().union(*(lines for part, lines in parts.items() if part[:2] in wanted))
 
 
 @lru_cache(maxsize=1)
@@ -100,7 +107,7 @@ def _others(tracer: Tracer, figures: Figures) -> list[Game]:
     games = []
     for number in range(OTHER_GAMES):
         seed = derive_seed("tracing", number)
-        scene = ["melee", seed] if number % 2 else ["ordinary"]
+        scene = ["melee", seed] if number % 3 else ["ordinary"]
         game = {"seed": seed, "figures": asdict(figures), "scene": scene, "turns": TURNS}
         games.append(_traced(tracer, Request("play", game | {"fresh": False, "careful": True})))
     return games

@@ -4,8 +4,7 @@ import argparse
 import json
 
 from autograder.rotla.captures import judge, parse
-from autograder.rotla.captures.phrases import counted
-from autograder.text import decode, printable
+from autograder.text import counted, decode, printable
 from coursepack.course import Course
 from coursepack.errors import CourseError
 

@@ -13,6 +13,7 @@ import jinja2
 
 from autograder.lateness import window_ends
 from autograder.rotla.names import ENDINGS
+from autograder.text import counted
 from autograder.versions import GRADESCOPES_OWN
 from coursepack.course import Course
 from coursepack.errors import CourseError
@@ -118,10 +119,6 @@ class Macros:
 def cell(text: str) -> str:
     """Text that stays text in a table or a link."""
     return re.sub(r"[&<>|\[\]*_`]", lambda sign: f"&#{ord(sign[0])};", text)
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'' if number == 1 else 's'}"
 
 
 def late_groups(course: Course, edition: Edition) -> list[list[str]]:

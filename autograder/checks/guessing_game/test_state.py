@@ -174,8 +174,10 @@ def test_answer_is_uniform(lab: Lab) -> None:
         ]
         counts = Counter(spans[answer // width] for answer in answers)
         repeats = sum(first == second for first, second in pairwise(answers))
-        what = f"with max {maximum:,}"
-        with case:
+        what = f"with a maximum of {maximum:,}"
+        with case, game.at_fault():
             chances = dict.fromkeys(spans, 1 / len(spans))
-            expect_counts(f"{what}, an answer of {{}}".format, counts, chances)
-            expect_share(f"{what}, one answer twice running", repeats, draws - 1, 1 / (maximum + 1))
+            expect_counts(f"the answer {{}}, {what}".format, counts, chances)
+            expect_share(
+                f"the same answer twice in a row, {what}", repeats, draws - 1, 1 / (maximum + 1)
+            )

@@ -94,6 +94,8 @@ def _expect_avoidance(games: Games, meetings: Counter[Meeting]) -> None:
         " when it walks in": avoided(attacking=True),
         " when attacked": avoided(attacking=False),
     }
+    sides |= {f" with {one(kind)}": avoided(foe=kind) for kind in CREATURES}
+    sides |= {" once it is hurt": avoided(hurt=True)}
     try:
         expect_share("the Sneaker avoiding a fight", seen, trials, chance, running=True)
     except Failure as failure:
@@ -102,10 +104,7 @@ def _expect_avoidance(games: Games, meetings: Counter[Meeting]) -> None:
             figure = wrong_figure(games.lab, "sneak_chance", own, games.term)
             failure.message = f"{figure.message}\n{failure.message[0].upper()}{failure.message[1:]}"
             raise
-    foes = {f" with {one(kind)}": avoided(foe=kind) for kind in CREATURES}
-    for when, (times, fights) in (
-        sides | foes | {" once it is hurt": avoided(hurt=True), "": (seen, trials)}
-    ).items():
+    for when, (times, fights) in (sides | {"": (seen, trials)}).items():
         expect_share(f"the Sneaker avoiding a fight{when}", times, fights, chance, running=True)
 
 

@@ -29,8 +29,10 @@ def test_endings(verdicts: Verdicts) -> None:
 def test_one_seed_one_game(games: Games, verdicts: Verdicts) -> None:
     """All chance comes from the generator, and games share no state"""
     if failure := verdicts.failures.get("R22"):
-        lines = [failure.message, *map(str, _uses_of_random(games.lab.submission.program))]
-        raise Failure("\n".join(lines), failure.case, cause=failure.cause)
+        uses = _uses_of_random(games.lab.submission.program)
+        told = Failure("\n".join([failure.message, *map(str, uses)]), failure.case)
+        told.cause, told.source = failure.cause, uses
+        raise told
     verdicts.witnessed(events.MOVE)
     problem = f"a game went differently after another had been played. {SHARED}"
     require(not games.share_state, problem)

@@ -133,7 +133,7 @@ def test_game_over(games: Games, verdicts: Verdicts, runs: Runs) -> None:
 
 @check("R21", "output", task=8, share=3)
 def test_multiple_run(games: Games, verdicts: Verdicts, runs: Runs) -> None:
-    """python -m rotla --runs $runs lists and counts the endings of the games that it played"""
+    """python -m rotla --runs N lists and counts the endings of the games that it played"""
     count, case = games.term.runs, games.lab.cases.whole("runs")
     runs.require_a_game()
     if varied := _varied_run(runs, case, count + 1):  # to catch a fixed number of games

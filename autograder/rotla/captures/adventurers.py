@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from autograder.rotla.captures.model import Finding
-from autograder.rotla.captures.phrases import counted, listed
 from autograder.rotla.captures.position import Snapshot, fault
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
+from autograder.text import counted, listed
 
 Path = tuple[str, ...]  # the rooms that an Adventurer entered in one turn
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.rotla.captures.phrases import listed
 from autograder.rotla.figures import CENTRE, label
 from autograder.rotla.names import ADVENTURERS, CREATURES
+from autograder.text import listed
 
 LABEL = re.compile(r"(?<!\d)(\d ?- ?\d ?- ?\d)(?!\d)")
 WORD = re.compile(r"[a-z]+|\d+")

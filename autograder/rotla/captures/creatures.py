@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from autograder.rotla.captures.adventurers import possible_paths
 from autograder.rotla.captures.model import Finding
-from autograder.rotla.captures.phrases import listed
 from autograder.rotla.captures.position import Snapshot, fault
 from autograder.rotla.figures import Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.rotla.rules import OWN_RULE
+from autograder.text import listed
 
 _UNKNOWN = -1
 _HOW = {

@@ -6,9 +6,9 @@ from itertools import chain, pairwise
 
 from autograder.rotla.captures.cells import read_row
 from autograder.rotla.captures.model import Board, Finding, OutputLine, PrintedRun, Transcript
-from autograder.rotla.captures.phrases import counted, listed
 from autograder.rotla.captures.play import PrintedGame, judge_play
 from autograder.rotla.names import ADVENTURERS, CREATURES, ENDINGS, TREASURE_FOUND
+from autograder.text import counted, listed
 
 MOST_OF_A_KIND = 5  # findings with one topic and one rule
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from autograder.rotla.captures.adventurers import actions, judge_adventurers, judge_totals
 from autograder.rotla.captures.creatures import CreatureWatch
 from autograder.rotla.captures.model import Board, Finding, Transcript
-from autograder.rotla.captures.phrases import counted, listed
 from autograder.rotla.captures.position import Snapshot, fault, judge_position
 from autograder.rotla.figures import Figures
 from autograder.rotla.names import ADVENTURERS, CREATURES
+from autograder.text import counted, listed
 
 
 class BoardPair(NamedTuple):

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.rotla.captures.model import Board, Finding
-from autograder.rotla.captures.phrases import counted, listed
 from autograder.rotla.figures import Figures, Map
 from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.rotla.rules import OWN_RULE
+from autograder.text import counted, listed
 
 _ADVENTURER = {name[0]: name for name in ADVENTURERS}
 _CREATURE = {name[0]: name for name in CREATURES}

@@ -218,6 +218,7 @@ class Games:
                 }:
                     raise
                 self.sitting_out[crash.piece], crash.case = crash, case
+                crash.message = f"while the {crash.piece} was acting: {crash.message}"
 
 
 def _staging(scene: Scene, turns: int, figures: Figures) -> dict[str, Any]:

@@ -159,7 +159,9 @@ def _judge_actions(
         here = before.within(room, before.creatures)
         for index in range(len(rolls)) if damage >= before.figures.fatal_damage or here else ():
             if hurt >= before.figures.fatal_damage and damage >= before.figures.fatal_damage:
-                message = f"rolled on in {room} after reaching {hurt} damage. Expected it to stop."
+                message = (
+                    f"went on rolling in {room} after the rolls had brought it to {hurt} damage."
+                )
                 return Breach("R9", message, ("R7", "R8", "R11"), ("R12",))
             if here and index % 2:
                 hurt += margin(before.figures, kind, rolls[index - 1], rolls[index]) < 0
@@ -244,7 +246,7 @@ def _judge_searches(
         return Breach("R6", "gained treasure in a room with a Creature, where it does not search.")
     rolled = " and ".join(with_bonus(roll, bonus) for roll in rolls)
     message = (
-        f"searched and rolled {rolled}. Expected it to find {counted(expected, 'treasure')}, "
+        f"searched for treasure and rolled {rolled}. Expected it to find {expected or 'none'}, "
         f"but it found {found or 'none'}."
     )
     return Breach("R11", message, ("R10",)) if bonus else Breach("R10", message)

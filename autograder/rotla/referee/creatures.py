@@ -178,9 +178,7 @@ def _judge_attack(
         f"the {kind} took {n} damage" for kind, n in zip(kinds, damage, strict=True) if n
     ]
     effects_seen += [f"the {before.kinds[piece]} was removed"] * observed[0]
-    message = (
-        f"{met}. Then {listed(effects_seen)}. " if effects_seen else f"{met}. Nobody came to harm. "
-    )
+    message = f"{met}. Then {listed(effects_seen)}. " if effects_seen else f"{met}. "
     if possible:
         message += "No order of fighting them gives that result from those rolls."
     else:

@@ -51,11 +51,11 @@ def note_fights(figures: Figures, tally: Tally, kind: str, fights: list[Fight]) 
 
 
 def told(rolls: list[int]) -> str:
-    return f"the dice gave {listed(rolls)}" if rolls else "nobody rolled"
+    return f"the dice gave {listed(rolls, most=24)}" if rolls else "nobody rolled"
 
 
 def with_bonus(roll: int, bonus: int) -> str:
-    return f"{roll} + {bonus}" if bonus else str(roll)
+    return f"{roll} ({roll + bonus} with its bonus)" if bonus else str(roll)
 
 
 def wrong_outcome(
@@ -70,7 +70,7 @@ def wrong_outcome(
     """Fights whose (Creatures removed, damage taken) is not what their rolls call for."""
     bonus = figures.fight_bonus.get(kind, 0)
     rolled = ", then ".join(f"{with_bonus(own, bonus)} against {other}" for own, other in fights)
-    rolls = f"The {kind}, who rolls first, had {rolled}" if fights else "Nobody rolled"
+    rolls = f"The first roll is the {kind}'s, so it was {rolled}" if fights else "Nobody rolled"
     due, done = (
         _outcome(kind, *expected, "remove", "do"),
         _outcome(kind, *observed, "removed", "did"),

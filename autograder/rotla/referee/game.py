@@ -114,7 +114,7 @@ def _referee_turn(
             gone_early += late
             step = step._replace(changes=[*step.changes, *(Change(p, None, 0, 0) for p in late)])
             message = (
-                f"was in a fight in which {position.name(late[0])} fell. Expected that to leave "
+                f"had a fight that the {position.kinds[late[0]]} lost. Expected the loser to leave "
                 "`engine.creatures` before the next piece acts, but it left later in the turn."
             )
             breaches = [Breach("R9", message, miscount=True), *_judge_step(position, step, tally)]

@@ -99,11 +99,13 @@ def judge_order(
     if skipped:
         hint = f" {SKIPPING}" if acted != due[: len(acted)] else ""
         problem = f"{skipped[0]} got no call of `take_turn`.{hint}"
+    elif twice := [piece for piece in acted if acted.count(piece) > 1]:
+        problem = f"{position.name(twice[0])} got more than one turn."
     else:
-        problem = "the pieces acted in another order than their lists have, or twice."
+        problem = "the pieces did not act in the order of the engine's lists."
     return Breach(
         "R4",
-        f"{problem}\nExpected: {', '.join(wanted)}\nCalled:   {', '.join(called) or 'nobody'}",
+        f"{problem}\n    Expected: {', '.join(wanted)}\n    Called:   {', '.join(called) or 'nobody'}",
         miscount=bool(skipped),
     )
 
