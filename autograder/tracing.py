@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -13,10 +14,12 @@ from autograder.lab import Lab
 from autograder.sandbox.explain import garbled
 from autograder.sandbox.remote import Remote
 from autograder.sandbox.shapes import Either
-from autograder.text import printable
+from autograder.text import decode, printable
 
 SECONDS, SECONDS_A_REQUEST = 4, 2  # tracing is only a help, so a slow program gets less of it
 MOST_FUNCTIONS = 8
+ACCESSOR = re.compile(r"\s{0,80}(return |[\w.]{1,80} = )?[\w.()]{1,80}\s{0,80}")
+DECISION = re.compile(r"\b(if|elif|for|while)\b")
 TRACED = {"functions": [(str, str, int, int)], "parts": [([Either(int, str)], [(int, int)])]}
 Lines = set[tuple[Function, int]]
 Parts = dict[tuple[Any, ...], Lines]  # by the probe's name for each part of an operation
@@ -70,7 +73,9 @@ def add_traces(lab: Lab, failures: Iterable[Failure]) -> None:
         for failure in wanted:
             with contextlib.suppress(Crash):
                 if (steps := steps_of(failure, tracer, lab)) and steps.failing[0]:
-                    failure.trace = Trace(steps.when, ranked(steps, failure.piece))
+                    failure.trace = Trace(
+                        steps.when, ranked(steps, failure.piece, lab.submission.program)
+                    )
 
 
 def steps_of_requests(failure: Failure, tracer: Tracer, lab: Lab) -> Steps:
@@ -88,7 +93,7 @@ def steps_of_requests(failure: Failure, tracer: Tracer, lab: Lab) -> Steps:
     return Steps("in that step", failing or [set()], right + [parts[name] for name in earlier])
 
 
-def ranked(steps: Steps, piece: str) -> dict[Function, list[int]]:
+def ranked(steps: Steps, piece: str, program: dict[str, bytes]) -> dict[Function, list[int]]:
     """The functions of the first failing step, by Ochiai's score for their most suspect line."""
     failing, right = (
         Counter(line for lines in side for line in lines) for side in (steps.failing, steps.right)
@@ -97,10 +102,16 @@ def ranked(steps: Steps, piece: str) -> dict[Function, list[int]]:
     for function, number in sorted(steps.failing[0]):
         ran[function].append(number)
 
-    def suspicion(function: Function) -> tuple[float, bool, int]:
+    files = {each.file: decode(program.get(each.file, b"")).split("\n") for each in ran}
+
+    def suspicion(function: Function) -> tuple[bool, float, bool, int, int]:
         counts = [(failing[function, n], right[function, n]) for n in ran[function]]
         score = max(wrong / math.sqrt(wrong + fine) for wrong, fine in counts)
-        # Among equals, the failing piece's own class comes first, and a mere accessor last.
-        return score, bool(piece) and function.name.startswith(piece), len(ran[function])
+        code = ["".join(files[function.file][n - 1 : n]) for n in ran[function]]
+        is_the_pieces = bool(piece) and function.name.startswith(piece)
+        # An accessor comes last. Among equals, code that decides more is likelier to be wrong.
+        does_work = is_the_pieces or len(code) > 1 or not ACCESSOR.fullmatch(code[0])
+        decisions = sum(bool(DECISION.search(line)) for line in code)
+        return does_work, score, is_the_pieces, decisions, len(code)
 
     return {each: ran[each] for each in sorted(ran, key=suspicion, reverse=True)[:MOST_FUNCTIONS]}

@@ -1,5 +1,6 @@
 """Finds the steps in which a RotLA failure shows, and right steps to compare them with."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import lru_cache
@@ -29,10 +30,8 @@ def steps_of(failure: Failure, tracer: Tracer, lab: Lab) -> Steps | None:
     request = moment and getattr(moment.record, "request", None)
     if isinstance(failure, Crash) and not moment:
         return None
-    if failure.requests:  # a command, whose own code is what no engine runs in a game
-        _, parts = tracer.run(failure.requests[-1])
-        right = [lines for _, each in _others(tracer, figures) for lines in each.values()]
-        return Steps("in that command", [parts.get(OUTSIDE, set())], right)
+    if failure.requests:
+        return _of_a_command(failure.requests[-1], tracer, figures)
     is_counted = isinstance(failure.exhibit, Frequency)
     # Rooms are connected, pieces placed and an Orbiter's direction picked before the first turn.
     if failure.rule in ("R1", "R2", "R3") or (failure.rule == "R15" and is_counted):
@@ -46,8 +45,20 @@ def steps_of(failure: Failure, tracer: Tracer, lab: Lab) -> Steps | None:
         return Steps("in those rolls", [parts.get((), set())], [])
     kinds = RULES[failure.rule].pieces if failure.rule in RULES else ()
     if kinds or (is_counted and failure.rule == "R5"):
-        return _sampled([failure.piece] if failure.piece else kinds, _others(tracer, figures))
+        named = [failure.piece] if failure.piece else kinds
+        return _sampled(named, bool(kinds), _others(tracer, figures))
     return None
+
+
+def _of_a_command(request: Request, tracer: Tracer, figures: Figures) -> Steps:
+    """Its own code is what neither an engine nor a renderer runs. Other checks judge those."""
+    _, parts = tracer.run(request)
+    games = [*_others(tracer, figures)]
+    with contextlib.suppress(Crash):
+        games.append(_traced(tracer, _game(0, figures, boards=True)))
+    shared = {function for _, each in games for lines in each.values() for function, _ in lines}
+    own = {line for line in parts.get(OUTSIDE, ()) if line[0] not in shared}
+    return Steps("in that command, outside the engine and the renderer", [own], [])
 
 
 def _around(moment: Moment, rule: str, games: list[Game]) -> Steps | None:
@@ -69,23 +80,22 @@ def _around(moment: Moment, rule: str, games: list[Game]) -> Steps | None:
     return Steps(when, failing, right)
 
 
-def _sampled(kinds: Sequence[str], games: list[Game]) -> Steps:
+def _sampled(kinds: Sequence[str], is_their_rule: bool, games: list[Game]) -> Steps:
     """A frequency has no wrong step, so the turns of the pieces that it counts stand for one."""
-    counted: list[Lines] = []
-    others: list[Lines] = []
+    steps: list[tuple[str, Lines]] = []
     for record, parts in games:
         with reading([record]):
             for turn, index in _steps(record):
                 kind = record.kinds[record.turns[turn - 1].steps[index].piece]
-                lines = _lines(parts, "", turn, index)
-                # A Sneaker's own code also runs in the turn of a Creature that attacks it.
-                its_code = any(function.name.startswith((*kinds,)) for function, _ in lines)
-                (counted if its_code or kind in (kinds or ADVENTURERS) else others).append(lines)
-    return Steps(
-        f"in the turns of {listed(map(one, kinds)) if kinds else 'the Adventurers'}",
-        [set().union(*counted)],
-        others,
-    )
+                steps.append((kind, _lines(parts, "", turn, index)))
+    # A kind's own rule is at work where its own class is, as when a Creature attacks the Sneaker.
+    chosen = [any(each.name.startswith((*kinds,)) for each, _ in lines) for _, lines in steps]
+    if not (is_their_rule and any(chosen)):
+        chosen = [kind in (kinds or ADVENTURERS) for kind, _ in steps]
+    counted = [lines for (_, lines), is_in in zip(steps, chosen, strict=True) if is_in]
+    others = [lines for (_, lines), is_in in zip(steps, chosen, strict=True) if not is_in]
+    who = listed(map(one, kinds), "or") or "an Adventurer"
+    return Steps(f"in steps with {who}", [set().union(*counted), *counted], others)
 
 
 def _steps(record: Record) -> Iterator[tuple[int, int]]:
@@ -104,13 +114,14 @@ def _lines(parts: Parts, rule: str, turn: int | None, step: int | None) -> Lines
 @lru_cache(maxsize=1)
 def _others(tracer: Tracer, figures: Figures) -> list[Game]:
     """Ordinary games and crowded ones, so that each kind of step is seen a few times."""
-    games = []
-    for number in range(OTHER_GAMES):
-        seed = derive_seed("tracing", number)
-        scene = ["melee", seed] if number % 3 else ["ordinary"]
-        game = {"seed": seed, "figures": asdict(figures), "scene": scene, "turns": TURNS}
-        games.append(_traced(tracer, Request("play", game | {"fresh": False, "careful": True})))
-    return games
+    return [_traced(tracer, _game(number, figures)) for number in range(OTHER_GAMES)]
+
+
+def _game(number: int, figures: Figures, **options: bool) -> Request:
+    seed = derive_seed("tracing", number)
+    scene = ["melee", seed] if number % 3 else ["ordinary"]
+    game = {"seed": seed, "figures": asdict(figures), "scene": scene, "turns": TURNS}
+    return Request("play", game | {"fresh": False, "careful": True} | options)
 
 
 def _traced(tracer: Tracer, request: Request) -> Game:

@@ -27,7 +27,7 @@ def test_what_seldom_runs_in_right_steps_comes_first():
     common, rare, other = (Function("a.py", name, 1, 9) for name in ("common", "rare", "other"))
     failing = [{(common, 2), (common, 3), (rare, 5)}, {(common, 2), (rare, 5), (other, 7)}]
     steps = Steps("", failing, [{(common, 2), (common, 3)}] * 3)
-    assert list(ranked(steps, "").items()) == [(rare, [5]), (common, [2, 3])]
+    assert list(ranked(steps, "", {}).items()) == [(rare, [5]), (common, [2, 3])]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_the_edited_function_is_among_the_first_three(first_failure, fault, func
 
 def test_a_wrong_print_does_not_point_at_a_right_ending(first_failure):
     _, failure = first_failure("rotla", "one word of an ending is printed wrong")
-    assert "show_one_game" in names(failure)[:3] and "ending" not in names(failure)[:3]
+    assert "show_one_game" in names(failure)[:3] and "ending" not in names(failure)
     assert failure.message.startswith("in `python -m rotla")
 
 

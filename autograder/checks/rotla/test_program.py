@@ -243,7 +243,9 @@ def test_options(games: Games, verdicts: Verdicts, runs: Runs) -> None:
             )
         # No option can decide a game that ignores its generator, which R22.1 reports.
         if problems and not fails(one_seed_one_game, games, verdicts):
-            raise Failure(problems[0])
+            failure = Failure(problems[0])
+            failure.requests = [runs.plain_game().request]
+            raise failure
         run = runs.plain_game()
         record = run.record
         assert record
