@@ -48,12 +48,12 @@ def about_the_worst_crash(counts: list[CrashCount], outcome: Outcome) -> list[st
     """The notice that leads a report, if crashes stop games."""
     if not counts:
         return []
-    (crash, stopped, played), *others = sorted(counts, key=lambda each: -each.stopped)
+    (crash, stopped, played), *others = sorted(counts, key=lambda c: -c.stopped / c.played)
     if crash.is_unwritten and not crash.piece:  # earlier tasks may have more to write first
         return []
     causes = {each.crash.cause for each in counts}
     lost = sum(c.lost for c in outcome.failed if c.failure and c.failure.cause in causes)
-    more = f" Other crashes stop {sum(each.stopped for each in others):,}." if others else ""
+    more = " Other crashes stop more." if others else ""
     what, actor = crash.message.partition("\n")[0], f"while the {crash.piece} was acting: "
     what = actor + what.removeprefix(actor) if crash.piece else what
     lines = [

@@ -43,7 +43,6 @@ def without_colour(printed: str) -> str:
 
 def printable(text: str, limit: int = 300) -> str:
     """At most `limit` characters of `text`, with nothing that a terminal would obey."""
-    text = without_colour(text)
     if len(text) > limit:
         text = f"{text[:limit]}... [{len(text) - limit:,} more characters]"
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -9,7 +9,7 @@ from autograder.faults import Crash, GraderError, SourceLine
 from autograder.sandbox.probe import FILE_BYTES, MB, MEMORY_BYTES, OPEN_FILES, StopKind
 from autograder.sandbox.scratch import EXTRA_BYTES, EXTRA_FILES
 from autograder.sandbox.shapes import conforms
-from autograder.text import decode, printable
+from autograder.text import decode, printable, without_colour
 
 # The form in which the probe describes a crash.
 CRASH = {
@@ -78,7 +78,7 @@ def read_crash(found: Any, program: dict[str, bytes], scripts: Sequence[str] = (
     if not conforms(found, CRASH):
         return garbled()
     kind, exception = found["kind"], printable(found["exception"], 60)
-    message = printable(found["message"], 600)
+    message = printable(without_colour(found["message"]), 600)
     if found["own"]:
         place = printable(found["own"])
         raise GraderError(f"The probe failed at {place}: {exception}: {message}")

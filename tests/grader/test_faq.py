@@ -18,7 +18,7 @@ IN_A_GUESS = {
     "Did you mean": "self.anwser",
     "did not finish": "while True: pass",
     "asked for input": "input()",
-    "failed from the same causes": "1 / 0",
+    "The same causes cost points": "1 / 0",
     "ended its process": "import os; os._exit(3)",
     "which ends the whole program": "raise SystemExit",
     "has a breakpoint": "breakpoint()",

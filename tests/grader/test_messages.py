@@ -63,7 +63,7 @@ def test_a_syntax_error_is_said_once_and_spares_other_modules(graded, edited):
         "rotla",
         edited("rotla", ("rotla/renderer.py", "class BoardRenderer:", "class BoardRenderer")),
     )
-    assert results.text.count("SyntaxError") == 1
+    assert "".join(results.failed.values()).count("SyntaxError") == 1
     assert "rotla/renderer.py, line" in results.text
     output = {check.number for check in results.outcome.checks if check.part == "output"}
     assert set(results.failed) == (output - {"R19.1"}) | {"R22.2"}

@@ -27,7 +27,8 @@ def held_back(
     except Crash as crash:  # the engine cannot even be imported
         return failure or crash
     counts = [count for sample in samples for count in sample.counts]
-    games.lab.crash_counts.extend(c for c in counts if c not in games.lab.crash_counts)
+    known = {each.crash.cause for each in games.lab.crash_counts}
+    games.lab.crash_counts.extend(each for each in counts if each.crash.cause not in known)
     if not counts:
         return failure
     worst = max(counts, key=lambda each: each.stopped / each.played).crash
