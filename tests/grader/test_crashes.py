@@ -83,6 +83,7 @@ def test_a_crash_that_only_the_command_meets_is_not_played_past(graded, edited):
     assert "`python -m rotla" in results["output"]
 
 
+@pytest.mark.slow
 def test_an_exception_is_blamed_where_it_gets_out_and_not_where_it_is_caught(graded, edited):
     results = graded(
         "rotla",
@@ -108,6 +109,7 @@ def test_an_exception_is_blamed_where_it_gets_out_and_not_where_it_is_caught(gra
     assert "EOFError was raised" in results.text
 
 
+@pytest.mark.slow
 def test_a_half_moved_piece_is_blamed_once_and_by_name(graded, edited):
     edit = (
         "rotla/creatures.py",
@@ -122,6 +124,7 @@ def test_a_half_moved_piece_is_blamed_once_and_by_name(graded, edited):
     assert "> A Seeker is in" in replay["output"]
 
 
+@pytest.mark.slow
 def test_a_crash_in_a_fight_fails_no_rule_of_moving_and_no_frequency(graded, edited):
     edit = "rotla/creatures.py", "adventurer.fight(self)", "adventurer.fight()"
     results = graded("rotla", edited("rotla", edit), *(f"R{n}" for n in range(1, 19)))

@@ -53,6 +53,9 @@ def test_a_message_of_the_faq_can_be_given(quote, said, edited, monkeypatch):
     elif quote == "could not be checked":
         no_fights = "rotla/adventurers.py", "self._fight_everyone_here()", "pass"
         assignment, folder, rules = "rotla", edited("rotla", no_fights), ["R9"]
+    elif quote == "Fix this crash first":
+        crashes = "rotla/renderer.py", 'return "\\n".join([heading', "return 0 .join([heading"
+        assignment, folder, rules = "rotla", edited("rotla", crashes), ["R20"]
     elif quote == "Could not find":
         game.write_text("")
     elif quote == "was graded in its place":

@@ -46,7 +46,7 @@ def test_a_program_that_finishes_no_game_earns_only_its_working_rules(planted, f
     [
         ("one word of an ending is wrong", "R19.1"),
         ("one word of an ending is printed wrong", "R19.2"),
-        ("a Seeker's move raises in one corner", "R16"),
+        ("a corner has lost a door", "R1.2"),
         ("a Seeker takes the stairs", "R16"),
         ("diagonal doors", "R1.2"),
         ("the entrance is not drawn", "R20.1"),
@@ -116,7 +116,7 @@ def test_a_task_plays_only_what_it_needs(shipped, course_settings, monkeypatch, 
     def noting(remote, operation, shape, seconds=1, /, **arguments):
         for request in arguments.get("requests", [arguments]):
             played.update(request.get("scene", [])[:1])
-        played.update({operation, arguments.get("operation")} & {"count", "run_program"})
+        played.update({operation, arguments.get("operation")} & {"finish", "run_program"})
         return ask(remote, operation, shape, seconds, **arguments)
 
     monkeypatch.setattr(Remote, "ask", noting)
@@ -144,7 +144,7 @@ def test_an_unwritten_fight_is_not_called_an_unwritten_ending(graded, edited):
     ("fault", "said"),
     [
         ("a Blinker never moves", "no Blinker ever left its room"),
-        ("a Blinker avoids Adventurers", "room(s) that hold an Adventurer"),
+        ("a Blinker avoids Adventurers", "a Blinker landing with an Adventurer"),
         ("the Thief never takes the stairs", "the Thief going"),
         ("an Orbiter's direction is fixed by its level", "an Orbiter on level"),
         ("a Seeker picks from a set of labels", "order of a set"),

@@ -18,7 +18,7 @@ KINDS = ["Brawler", "Sneaker", "Runner", "Thief", "Orbiter", "Seeker"]
 HERE, NEXT, FAR = "1-0-0", "1-0-1", "3-2-2"
 
 
-def told(actor, company, rolls, changes, **figures):
+def told(actor, company, rolls, changes, crash=None, **figures):
     """`actor` goes from NEXT to HERE, where `company` is. Changes are (room, damage, treasure)."""
     rooms = {actor: NEXT} | dict.fromkeys(company, HERE)
     start = [Change(piece, rooms.get(kind, FAR), 0, 0) for piece, kind in enumerate(KINDS)]
@@ -27,7 +27,7 @@ def told(actor, company, rolls, changes, **figures):
         KINDS.index(actor),
         [Roll(value, HERE) for value in rolls],
         [Change(KINDS.index(kind), *state) for kind, state in after.items()],
-        None,
+        crash,
     )
     record = Record(KINDS, 4, start, [Turn([], [step], [], None, None, None)], [])
     return " ".join(list(tell(record, Figures(**figures)))[1].lines[1:])

@@ -30,6 +30,7 @@ def test_what_seldom_runs_in_right_steps_comes_first():
     assert list(ranked(steps, "", {}).items()) == [(rare, [5]), (common, [2, 3])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "function"),
     [
@@ -58,6 +59,7 @@ def test_nothing_is_traced_for_a_correct_program_or_a_document(graded, edited, m
     assert not graded("rotla", folder, "R16").failed
 
 
+@pytest.mark.slow
 def test_a_removed_piece_that_stays_in_its_room_is_named_and_costs_one_rule(graded, edited):
     stays = (
         "rotla/piece.py",
@@ -69,6 +71,7 @@ def test_a_removed_piece_that_stays_in_its_room_is_named_and_costs_one_rule(grad
     assert "still held it" in results.text and "still in `engine" not in results.text
 
 
+@pytest.mark.slow
 def test_a_room_that_passes_over_its_removed_pieces_is_not_blamed_for_another_bug(graded, edited):
     edits = [
         (
@@ -91,6 +94,7 @@ def test_a_room_that_passes_over_its_removed_pieces_is_not_blamed_for_another_bu
     assert [*graded("rotla", edited("rotla", *edits), "R9", "R16").failed] == ["R16"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["a tie does harm", "only one Creature is fought"])
 def test_an_independent_watch_bears_a_message_out_and_would_catch_a_lie(first_failure, fault):
     folder, failure = first_failure("rotla", fault)

@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from autograder.faults import Count, Dialogue, Failure, Frequency
+from autograder.faults import Count, Dialogue, Failure, Frequency, Function, Trace
 from autograder.grading import grade
 from autograder.report.outcome import CheckResult, LineResult, Outcome
 from autograder.report.page import format_page, write_page
@@ -99,7 +99,8 @@ def test_a_game_opens_at_the_breach_and_steps_by_keyboard(tab, report):
     allowed = section.locator(".allowed").evaluate_all("rooms => rooms.map(r => r.dataset.room)")
     assert allowed and {room[0] for room in allowed} == {start[0]}
     expect(section.locator("blockquote")).to_contain_text("on its own level")
-    expect(section.locator(".code")).to_contain_text("class Seeker")
+    expect(section.locator(".code").first).to_contain_text("def next_room")
+    expect(section.locator(".code mark").first).to_contain_text("for room in")
     assert inaccessible(tab) == []
 
     tab.keyboard.press("Tab")
@@ -131,7 +132,7 @@ def test_a_dialogue_marks_the_wrong_reply_and_a_crash_its_line(tab, report, tmp_
     wrong_reply = tab.locator("section[id^=G6] .dialogue mark").first
     expect(wrong_reply).to_contain_text(re.compile("Too (High|Low)"))
     expect(tab.locator("section[id^=G6] .code").first).to_contain_text("def guess")
-    expect(tab.locator("section[id^=G12] .code mark").last).to_contain_text("int(")
+    expect(tab.locator("section[id^=G12] .code mark.stopped").first).to_contain_text("int(")
     assert inaccessible(tab) == []
     assert not re.search("(?i)rotla|adventurer", (tmp_path / "report.html").read_text())
 
@@ -139,8 +140,10 @@ def test_a_dialogue_marks_the_wrong_reply_and_a_crash_its_line(tab, report, tmp_
 def test_hostile_text_stays_text_everywhere(tab, staged):
     game = one_move([HOSTILE, HOSTILE], "1-0-0", HOSTILE)
     game.turns[0] = game.turns[0]._replace(ending=HOSTILE)
+    traced = Failure(f"{HOSTILE}\n{HOSTILE}", exhibit=Moment(game, Figures(), 1, 0))
+    traced.trace = Trace("in that step", {Function(f"{HOSTILE}.py", HOSTILE, 1, 1): [1]})
     staged(
-        Failure(f"{HOSTILE}\n{HOSTILE}", exhibit=Moment(game, Figures(), 1, 0)),
+        traced,
         Failure(HOSTILE, exhibit=Dialogue([HOSTILE, f"{HOSTILE}!"], 1)),
         Failure(HOSTILE, exhibit=Frequency(HOSTILE, [Count(HOSTILE, 0, 5)] * 2, 0)),
         program={f"{HOSTILE}.py": f"class Room: # {HOSTILE}".encode("utf-8", "replace")},

@@ -18,6 +18,9 @@
 - rule: R1
   name: one door on the deepest level is missing
   edits: [[rotla/facility.py, "if column > 0:", "if column > 0 and room is not self._underground[-1]:"]]
+- rule: R1
+  name: a corner has lost a door
+  edits: [[rotla/facility.py, "if column > 0:", "if column > 0 and room is not self._underground[2]:"]]
 - {rule: R2, name: the party starts on level 1, edits: [[rotla/engine.py, "kind(self._facility.entrance,", "kind(self._facility.underground[4],"]]}
 - {rule: R2, name: the Thief is missing, edits: [[rotla/engine.py, "(Brawler, Sneaker, Runner, Thief)", "(Brawler, Sneaker, Runner)"]]}
 - {rule: R3, name: Seekers never start on the deepest level, edits: [[rotla/creatures.py, "list(facility.underground)", "list(facility.underground[:-9])"]]}
@@ -386,6 +389,11 @@
 - {rule: R22, name: the global random moves Adventurers, edits: [[rotla/adventurers.py, "self._generator.choice(", "random.choice("]]}
 - {rule: R22, name: the dice use the global random, edits: [[rotla/dice.py, "self._generator = generator", "self._generator = random"]]}
 - {rule: R22, name: Creatures have dice of their own, edits: [[rotla/creatures.py, "__init__(room, generator, dice)", "__init__(room, generator, Dice(generator))"]]}
+- rule: R22
+  name: treasure is shared between games
+  edits:
+    - [rotla/adventurers.py, "        self._treasure = 0\n", "        self._treasure = getattr(type(self), \"kept\", 0)\n"]
+    - [rotla/adventurers.py, "            self._treasure += 1\n", "            self._treasure += 1\n            type(self).kept = self._treasure\n"]
 - rule: R22
   name: a list is shared through the class
   edits:

@@ -175,6 +175,9 @@ def _limits_of_a_single_game(runs: Runs) -> set[int]:
 
 
 def _expect_played(run: Run, count: int) -> None:
+    for number, game in enumerate(run.games, 1):
+        problem = f"game {number} began with damage or treasure. Expected each to be a new game."
+        require(game.fresh, problem)
     require(
         len(run.games) == count,
         f"expected {counted(count, 'game')}, but `GameEngine.play_turn` was called in "
@@ -187,10 +190,6 @@ def _expect_played(run: Run, count: int) -> None:
         f"{repeats} games began just as an earlier one had. Seed the generator only once.",
     )
     for number, game in enumerate(run.games, 1):
-        require(
-            game.fresh,
-            f"game {number} began with damage or treasure. Expected each to be a new game.",
-        )
         require(
             game.ending, f"game {number} was stopped after turn {game.turns}, before any ending."
         )

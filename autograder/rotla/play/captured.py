@@ -65,8 +65,11 @@ class Captured(ABC):
 
     def _is_charged(self, finding: Finding, printed: set[str]) -> bool:
         rules = finding.rule, *RULES[finding.rule].lookalikes
-        in_play = self._verdicts.broke(*rules) or self._verdicts.leaves_pieces_behind
-        return finding.slip in printed or (finding.topic == "play" and in_play)
+        if finding.slip in printed or finding.topic != "play":
+            return finding.slip in printed
+        verdicts = self._verdicts
+        by_the_map = "R1" in rules and verdicts.has_wrong_doors
+        return by_the_map or verdicts.broke(*rules) or verdicts.leaves_pieces_behind
 
     @abstractmethod
     def _judge(self, transcript: Transcript) -> list[Finding]: ...

@@ -126,6 +126,11 @@ class Verdicts:
         """Whether R9 has lost its points for removed pieces that stay in their rooms."""
         return any(failure.cause == LEFT_BEHIND for failure in self.failures.values())
 
+    @property
+    def has_wrong_doors(self) -> bool:
+        self._played.play("tours")
+        return bool(self._played.blame.odd_doors)
+
     def first_crash(self) -> Failure | None:
         crashes = (failure for failure in self.failures.values() if isinstance(failure, Crash))
         return self._played.halts.get("games") or next(crashes, None)
