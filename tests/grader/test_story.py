@@ -14,6 +14,7 @@ from autograder.sandbox.remote import Remote
 from autograder.submission import read_submission
 from coursepack.verification.specimens import insert_before
 
+CRASH = {"kind": "TypeError", "exception": "TypeError"}
 KINDS = ["Brawler", "Sneaker", "Runner", "Thief", "Orbiter", "Seeker"]
 HERE, NEXT, FAR = "1-0-0", "1-0-1", "3-2-2"
 
@@ -29,7 +30,7 @@ def told(actor, company, rolls, changes, crash=None, **figures):
         [Change(KINDS.index(kind), *state) for kind, state in after.items()],
         crash,
     )
-    record = Record(KINDS, 4, start, [Turn([], [step], [], None, None, None)], [])
+    record = Record(KINDS, 4, start, [Turn([], [step], [], None, None, None)], [CRASH])
     return " ".join(list(tell(record, Figures(**figures)))[1].lines[1:])
 
 
@@ -139,3 +140,10 @@ def test_each_fight_is_told_of_those_who_really_fought_it(edited):
         adventurer, creature, own, other = truth.split()
         total = r"\d+ before any bonus" if "before" in fight else rf"(\d+ \+ \d = )?{own}"
         assert re.search(f"{adventurer}.* rolls {total}, and .*{creature}.* rolls {other}", fight)
+
+
+def test_a_fight_that_crashed_is_neither_avoided_nor_given_a_result():
+    assert told("Seeker", ["Sneaker"], [], {}, crash=0) == "It is stopped by TypeError."
+    assert told("Seeker", ["Runner"], [9, 4], {}, crash=0) == (
+        "Fight: the Runner rolls 9, and the Seeker rolls 4. It is stopped by TypeError."
+    )

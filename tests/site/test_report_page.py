@@ -131,7 +131,7 @@ def test_a_dialogue_marks_the_wrong_reply_and_a_crash_its_line(tab, report, tmp_
     report("guessing_game", "high and low are swapped", "text crashes the tester")
     wrong_reply = tab.locator("section[id^=G6] .dialogue mark").first
     expect(wrong_reply).to_contain_text(re.compile("Too (High|Low)"))
-    expect(tab.locator("section[id^=G6] .code").first).to_contain_text("def guess")
+    expect(tab.locator("section[id^=G6] .code").first).to_contain_text("def _hints")
     expect(tab.locator("section[id^=G12] .code mark.stopped").first).to_contain_text("int(")
     assert inaccessible(tab) == []
     assert not re.search("(?i)rotla|adventurer", (tmp_path / "report.html").read_text())
@@ -162,7 +162,7 @@ def test_a_forged_record_costs_only_its_board(tab, staged):
     game = one_move(["Thief", "Seeker"], "1-0-0", "1-0-1")
     game.turns.append(Turn([], [Step(99, [], [], None)], [], None, None, None))
     staged(Failure("It broke a rule.", exhibit=Moment(game, Figures(), 1, 0)))
-    expect(tab.locator(".message")).to_have_text("R1: It broke a rule.")
+    expect(tab.locator(".message")).to_have_text("It broke a rule.")
     expect(tab.locator(".viewer")).to_have_count(0)
 
 
