@@ -150,3 +150,4 @@ class CrashCount(NamedTuple):
     crash: Crash
     stopped: int
     played: int
+    unit: str = "ordinary games"

@@ -68,6 +68,8 @@ def main(folder: Path) -> int:
     if options.html:
         try:
             page.write_page(options.html, outcome, settings, folder, command)
+        except BrokenPipeError:  # the page was written, and whoever read this output has left
+            pass
         except OSError as error:
             parser.error(f"could not write {options.html}: {error.strerror}")
     elif outcome.failed and not outcome.refused:

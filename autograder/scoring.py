@@ -48,19 +48,21 @@ def about_the_worst_crash(counts: list[CrashCount], outcome: Outcome) -> list[st
     """The notice that leads a report, if crashes stop games."""
     if not counts:
         return []
-    (crash, stopped, played), *others = sorted(counts, key=lambda c: -c.stopped / c.played)
+    (crash, stopped, played, unit), *others = sorted(counts, key=lambda c: -c.stopped / c.played)
     if crash.is_unwritten and not crash.piece:  # earlier tasks may have more to write first
         return []
     causes = {each.crash.cause for each in counts}
     lost = sum(c.lost for c in outcome.failed if c.failure and c.failure.cause in causes)
-    more = " Other crashes stop more." if others else ""
+    if not lost:  # as in the replay of one check
+        return []
+    more = " With your other crashes, that" if others else " That"
     what, actor = crash.message.partition("\n")[0], f"while the {crash.piece} was acting: "
     what = actor + what.removeprefix(actor) if crash.piece else what
     lines = [
-        f"Fix this crash first. It stops {stopped:,} of {played:,} ordinary games "
-        f"({stopped / played:.1%}).{more} That holds back {lost:.2f} points.",
+        f"Fix this first. It stops {stopped:,} of {played:,} {unit} "
+        f"({stopped / played:.1%}).{more} holds back {lost:.2f} points.",
         what[:1].upper() + what[1:],
-        *map(str, crash.source[-1:]),
+        *map(str, crash.source if crash.fatal else crash.source[-1:]),  # a hang has no one line
         *([DO_NOTHING] if crash.piece else []),
     ]
     return [printable("\n".join(lines), MESSAGE_LIMIT)]

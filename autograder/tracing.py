@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from autograder.assignments import ASSIGNMENTS
-from autograder.faults import Crash, Failure, Function, GraderError, Request, Trace
+from autograder.faults import Crash, Failure, Function, Request, Trace
 from autograder.lab import Lab
 from autograder.sandbox.explain import garbled
 from autograder.sandbox.remote import Remote
@@ -56,7 +56,7 @@ class Tracer:
 
 
 def add_traces(lab: Lab, failures: Iterable[Failure]) -> None:
-    """A new process is used, so that nothing which happens here can move a point."""
+    """A new process is used, and no error gets out, so that tracing cannot move a point."""
     module = ASSIGNMENTS[lab.settings.assignment].tracing
     wanted = [
         f for f in failures if not (f.credit or f.is_unwritten) and (f.exhibit or not f.source)
@@ -66,7 +66,7 @@ def add_traces(lab: Lab, failures: Iterable[Failure]) -> None:
         return
     steps_of = importlib.import_module(module).steps_of if module else steps_of_requests
     with (
-        contextlib.suppress(GraderError, TimeoutError),
+        contextlib.suppress(Exception),
         contextlib.closing(lab.remote.another()) as remote,
     ):
         tracer = Tracer(remote)

@@ -26,7 +26,7 @@ def runs_on_older(settings: Settings) -> bool:
 
 def with_version_notice(settings: Settings, outcome: Outcome) -> Outcome:
     """The outcome, with a notice if the difference could change it."""
-    return replace(outcome, notices=[*_notices(settings, outcome), *outcome.notices])
+    return replace(outcome, notices=[*outcome.notices, *_notices(settings, outcome)])
 
 
 def _notices(settings: Settings, outcome: Outcome) -> list[str]:

@@ -27,7 +27,7 @@ def call(student: StudentCode, method: str, arguments: list[int]) -> list[Any]:
 
 def _progress(student: StudentCode) -> dict[str, Any]:
     """The fields that are nearly always asked for next. One that raises is left out."""
-    found = {}
+    found, student.part = {}, None
     for field in ("differential", "num_guesses_taken", "game_over"):
         with contextlib.suppress(Exception):
             found[field] = read(student, field)

@@ -120,9 +120,11 @@ def _tasks(outcome: Outcome) -> str:
 
 def _mark(check: CheckResult) -> str:
     number, title = text(check.number), text(check.title)
-    if check.passed:
+    if check.failure is None:
         return f'<span class="passed" title="{title}">✓&nbsp;{number}</span>'
-    return f'<a class="failed" title="{title}" href="#{text(check.same_as)}">✗&nbsp;{number}</a>'
+    share = check.failure.credit
+    mark = f"◐&nbsp;{number}&nbsp;{int(share * 100)}%" if share else f"✗&nbsp;{number}"
+    return f'<a class="failed" title="{title}" href="#{text(check.same_as)}">{mark}</a>'
 
 
 def _failure(

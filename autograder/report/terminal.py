@@ -69,6 +69,6 @@ def format_report(outcome: Outcome, colour: bool, details: int | None = None) ->
 def _mark(check: CheckResult) -> str:
     if check.failure is None:
         return f"{check.number} ok"
-    if check.score:
-        return f"{check.number} {check.failure.credit:.0%}"
+    if check.failure.credit:
+        return f"{check.number} {int(check.failure.credit * 100)}%"
     return f"{check.number} {'to do' if check.failure.is_unwritten else 'FAILED'}"

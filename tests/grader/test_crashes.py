@@ -45,9 +45,7 @@ def test_more_crashes_never_score_more_and_half_cost_about_half(graded, edited):
 def test_the_report_leads_with_the_crash_and_what_it_holds_back(graded, edited):
     results = graded("rotla", edited("rotla", *in_a_share_of_games(0.5)), "R13", "R20.2", "R21")
     lead = results["output"]
-    stopped, played = map(
-        int, re.match(r"Fix this crash first. It stops (\d+) of (\d+)", lead).groups()
-    )
+    stopped, played = map(int, re.match(r"Fix this first. It stops (\d+) of (\d+)", lead).groups())
     assert 0.44 < stopped / played < 0.56
     assert f"holds back {results.outcome.max_score - results['score']:.2f} points" in lead
     assert "While the Runner was acting: KeyError" in lead and "raise KeyError('unlucky')" in lead
@@ -135,3 +133,46 @@ def test_the_starter_shows_its_next_task_and_no_wall_of_failures(graded, shipped
     report = format_report(graded("rotla", shipped.starter("rotla")).outcome, False, 3)
     assert "FAILED" not in report and report.count("The rule:") == 1
     assert "Next, in task 1" in report and "`Dice.__init__` is not written yet" in report
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("line", "crash", "earned"),
+    [
+        (
+            '        print(f"Game over',
+            "1 / (engine.turn % 5)",
+            {"R19.2": 0, "H6.1": 0.8, "H7.1": 1},
+        ),
+        ('        print("Summary', "1 / (runs - 1)", {"R21": 0, "H6.1": 1, "H7.1": 1}),
+        ("            counts[ending] += 1", "1 / (number - 2)", {"R21": 0, "H6.1": 1, "H7.1": 0}),
+    ],
+    ids=["after some games", "in --runs 1 alone", "in every longer run"],
+)
+def test_a_crash_in_a_command_costs_what_it_stops(graded, edited, line, crash, earned):
+    folder = edited("rotla", ("rotla/simulation.py", *insert_before(line, crash)))
+    checks = graded("rotla", folder, *OUTPUT).outcome.checks
+    shares = {c.number: c.score / c.max_score for c in checks if c.number in earned}
+    assert shares == pytest.approx(earned, abs=0.07)
+
+
+@pytest.mark.slow
+def test_a_game_that_never_ends_is_not_finished(graded, edited):
+    edits = [
+        ("rotla/engine.py", ">= self._TREASURE_TO_WIN", "== self._TREASURE_TO_WIN"),
+        ("rotla/engine.py", "if not self.creatures:", "if False:"),
+    ]
+    results = graded("rotla", edited("rotla", *edits), *OUTPUT)
+    assert "still going" in results["output"] and "H6.1" in results.failed
+    assert [check.number for check in results.outcome.causes] == ["R19.1"]
+
+
+@pytest.mark.slow
+def test_a_crash_of_the_set_up_costs_the_same_whatever_its_type(graded, edited):
+    def score(crash):
+        edit = insert_before(
+            "        self._turn = 0", f"if generator.random() < 0.05:\n    {crash}"
+        )
+        return graded("rotla", edited("rotla", ("rotla/engine.py", *edit)))["score"]
+
+    assert score("[][0]") == score("self.nope") > 15.5

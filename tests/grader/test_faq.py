@@ -53,7 +53,7 @@ def test_a_message_of_the_faq_can_be_given(quote, said, edited, monkeypatch):
     elif quote == "could not be checked":
         no_fights = "rotla/adventurers.py", "self._fight_everyone_here()", "pass"
         assignment, folder, rules = "rotla", edited("rotla", no_fights), ["R9"]
-    elif quote == "Fix this crash first":
+    elif quote == "Fix this first":
         crashes = "rotla/renderer.py", 'return "\\n".join([heading', "return 0 .join([heading"
         assignment, folder, rules = "rotla", edited("rotla", crashes), ["R20"]
     elif quote == "Could not find":

@@ -163,3 +163,14 @@ def test_a_failure_carries_its_rule_turn_and_piece(graded, edited):
     assert failure.message.startswith(f"on turn {failure.turn} a Seeker")
     replayed = graded("rotla", edited("rotla", edit), "R16", replay=failure.case)
     assert replayed.outcome.failed[0].failure.message == failure.message
+
+
+@pytest.mark.slow
+def test_pieces_left_in_their_rooms_hide_no_wrong_frequency(planted):
+    faults = (
+        "the removed stay in their rooms",
+        "stairs are taken too often",
+        "the Sneaker avoids one fight in ten too few",
+        "a Blinker never reaches the deepest level",
+    )
+    assert lost(planted(*faults)) == {"R5.2", "R9", "R12", "R17"}

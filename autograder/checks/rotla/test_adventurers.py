@@ -74,9 +74,10 @@ def test_sneaker(games: Games, verdicts: Verdicts) -> None:
     telling = {True: not verdicts.broke("R6"), False: not verdicts.broke("R9", "R18")}
     met = [each for tally in verdicts.samples("games") for each in tally.sneaks if not each.risky]
     met += [each for tally in verdicts.samples("ambushes") for each in tally.sneaks]
-    if verdicts.thinned & {"Sneaker", events.SNEAKER_MEETING}:
+    if events.SNEAKER_MEETING in verdicts.thinned:
         return
-    if verdicts.broke("R8", "R9"):  # then an ambush may remove the Sneaker too
+    # If fights or removals go wrong, an ambush may remove the Sneaker too.
+    if verdicts.broke("R8") or (verdicts.broke("R9") and not verdicts.leaves_pieces_behind):
         met = [each for each in met if not each.risky]
     meetings = Counter(each for each in met if telling[each.attacking])
     with verdicts.replay, about("Sneaker"):

@@ -103,10 +103,13 @@ def test_single_game(games: Games, verdicts: Verdicts, runs: Runs) -> None:
 @check("R19.2", "output", task=8, share=1)
 def test_game_over(games: Games, verdicts: Verdicts, runs: Runs) -> None:
     """python -m rotla stops when the game ends, and says why"""
-    # A crash that only some games meet is charged here, unless it may be the renderer's.
-    may_crash = fails(list, runs.single_games(may_crash=False)) and fails(
+    # A crash outside the engine is charged here, unless it may be the renderer's.
+    crashes = runs.single_sample().own_counts
+    may_crash = bool(crashes or fails(list, runs.single_games(may_crash=False))) and fails(
         test_renderer, games, verdicts
     )
+    if crashes and not may_crash:
+        raise crashes[0].crash
     for run in runs.single_games(may_crash):
         assert run.record
         game = run.games[0]
@@ -249,7 +252,7 @@ def test_options(games: Games, verdicts: Verdicts, runs: Runs) -> None:
         record = run.record
         assert record
         with reading([record]):
-            for breach in referee(record, verdicts.figures).breaches:
+            for breach in () if record.crashes else referee(record, verdicts.figures).breaches:
                 if not verdicts.explains(breach):
                     message = (
                         f"your engine keeps the rules, but not in the game that `{run.command}` "

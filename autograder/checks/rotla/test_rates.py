@@ -35,7 +35,7 @@ def test_statistics(games: Games, verdicts: Verdicts) -> None:
         raise verdicts.first_crash() or unseen(events.ANY_ENDING, verdicts.failures)
     if any(rule != "R22" for rule in verdicts.failures):
         return  # the broken rule has lost its points, and would skew the statistics too
-    for crash, _, _ in unwatched.counts:  # too rare for the refereed games to have shown it
+    for crash, *_ in unwatched.counts:  # too rare for the refereed games to have shown it
         if not (games.setup_crash and games.setup_crash.cause == crash.cause):
             raise crash
     if unwatched.counts or games.lab.one_case_only:

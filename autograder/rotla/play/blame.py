@@ -110,9 +110,10 @@ class Blame:
         failures: dict[str, Failure] = {OWN_RULE[kind]: f for kind, f in sitting_out.items()}
         for crashes in self._crashes.values():
             # A line on which only one kind of piece crashes is charged to that kind's rule. A line
-            # that several share is charged to the lowest-numbered rule that it interrupted.
+            # that several share is charged to the lowest-numbered rule that it interrupted, and
+            # to the order of turns only if there is no other.
             shared = len({OWN_RULE.get(piece) for piece, _ in crashes}) > 1
-            piece, rule = min(crashes, key=lambda each: _number(each[1]))
+            piece, rule = min(crashes, key=lambda each: (each[1] == "R4", _number(each[1])))
             failures.setdefault(rule if shared else OWN_RULE.get(piece, rule), crashes[piece, rule])
 
         def doubt(kind: BreachKind) -> int:

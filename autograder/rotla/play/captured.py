@@ -6,6 +6,7 @@ that the program makes too has already been charged to the program, and costs no
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 
 from autograder.faults import Crash, Failure
@@ -13,7 +14,6 @@ from autograder.rotla.captures import Finding, Transcript, judge_multiple, judge
 from autograder.rotla.play.runs import Run, Runs
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.rules import RULES
-from autograder.sandbox.probe import StopKind
 
 SHOWN = 5
 
@@ -105,9 +105,6 @@ class CapturedRuns(Captured):
 
     def _require_that_it_could_be_made(self) -> None:
         self._runs.require_a_game()
-        try:
-            self._runs.short_run()
-        except Crash as crash:
-            # A program that refuses `--runs` may have the option under another name.
-            if crash.kind not in (StopKind.INTERFACE, StopKind.ENDLESS_GAME, StopKind.LONG_OUTPUT):
-                raise
+        # A crash that stops `--runs` is charged for afterwards, by the share that it stops.
+        with suppress(Crash):
+            self._runs.multiple_run()

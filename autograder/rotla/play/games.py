@@ -12,6 +12,7 @@ from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.rotla.record import Record, Replayable, read_record
 from autograder.rotla.validation import OUTLINE, reading
 from autograder.sandbox.explain import garbled
+from autograder.sandbox.probe import StopKind
 from autograder.sandbox.remote import TOTAL_SECONDS
 from autograder.sandbox.shapes import Either
 
@@ -213,12 +214,19 @@ class Games:
             try:
                 return self.lab.ask(operation, shape, _seconds(request), **request)
             except Crash as crash:
+                as_one_hang(crash)
                 if not can_sit_out or crash.piece not in {*ADVENTURERS, *CREATURES} - {
                     *self.sitting_out
                 }:
                     raise
                 self.sitting_out[crash.piece], crash.case = crash, case
                 crash.message = f"while the {crash.piece} was acting: {crash.message}"
+
+
+def as_one_hang(crash: Crash) -> None:
+    """A loop is stopped on any of its lines, so the line cannot tell two hangs apart."""
+    if crash.kind == StopKind.TIMEOUT:
+        crash.cause = f"a hang {crash.piece}"
 
 
 def _staging(scene: Scene, turns: int, figures: Figures) -> dict[str, Any]:

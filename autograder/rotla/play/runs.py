@@ -9,9 +9,9 @@ from autograder.cases import derive_seed
 from autograder.faults import Case, Crash, Failure, Request
 from autograder.rotla import names
 from autograder.rotla.play.batches import LONG_GAME, STALEMATE
-from autograder.rotla.play.games import ORDINARY, TURN_SECONDS, Games, Scene
+from autograder.rotla.play.games import ORDINARY, TURN_SECONDS, Games, Scene, as_one_hang
 from autograder.rotla.play.statistics import mean
-from autograder.rotla.play.unwatched import HOPELESS, Sample
+from autograder.rotla.play.unwatched import UnwatchedRuns
 from autograder.rotla.play.verdicts import Verdicts
 from autograder.rotla.record import Played, Record, read_record
 from autograder.rotla.referee.position import positions
@@ -30,8 +30,8 @@ RUN = {
 }
 QUICK_WIN: Scene = ["hoard", 5]
 RARE_ENDINGS: list[Scene] = [["last_stand", 0], ["hunt", 0]]
-SINGLE, MULTIPLE = "", "--runs 1"  # the options with which each kind of run is sampled
-SAMPLE, SAMPLE_SECONDS, MOST_HANGS = 150, 6, 2
+# How often the command is run unwatched: always, and once it is known to crash outside the engine.
+RUNS, RUNS_WITH_CRASHES, MULTIPLE_RUNS = 24, 400, 40
 TOO_MUCH_OUTPUT = StopKind.LONG_OUTPUT, StopKind.FLOOD
 GAME_OVER = re.compile(r"(?im)^\W*game\W*over\W*([^\W\d][^\d\n]{7,80}?)\W*$")
 
@@ -67,24 +67,22 @@ class Runs:
     def __init__(self, games: Games, verdicts: Verdicts) -> None:
         self._games, self._lab, self._verdicts = games, games.lab, verdicts
         self._done: dict[str, Run | Crash] = {}
-        self._samples: dict[str, tuple[Sample, Run | None]] = {}
-        self._crashing: set[str] = set()  # the kinds of run that have crashed outside the engine
+        self._single: UnwatchedRuns | None = None
+        # A watched run's crash outside the engine, by whether that run had `--runs`.
+        self._crashes: dict[bool, Crash] = {}
 
     def run(self, case: Case, options: str, scenes: list[Scene]) -> Run:
         """One run. `{seed}` in the options stands for a number that follows from the case."""
         self._lab.load("GameEngine")
-        seed = derive_seed(case.seed, 1)
-        options = options.format(seed=1 + seed % 10**6)
+        seed = case.seed
+        options = options.format(seed=1 + derive_seed(seed, 1) % 10**6)
         if (key := repr((seed, options, scenes))) not in self._done:
             self._done[key] = self._once(case, seed, options, scenes)
         if isinstance(run := self._done[key], Run):
             return run
-        if run.kind not in (
-            StopKind.INTERFACE,
-            StopKind.ENDLESS_GAME,
-            *TOO_MUCH_OUTPUT,
-        ) and not self._verdicts.was_charged(run):
-            self._crashing.add(MULTIPLE if "--runs" in options else SINGLE)
+        is_judged = run.kind in (StopKind.INTERFACE, StopKind.ENDLESS_GAME, *TOO_MUCH_OUTPUT)
+        if not (is_judged or self._verdicts.was_charged(run)):
+            self._crashes.setdefault("--runs" in options, run)
         raise run.with_traceback(None)
 
     def one_game(self, case: Case, options: str, scene: Scene) -> Run:
@@ -96,7 +94,13 @@ class Runs:
         try:
             return self.one_game(case, "--seed {seed}", ORDINARY)
         except Failure:  # R22 reports a broken `--seed`
-            return _with_one_game(self._ordinary(case, SINGLE))
+            try:
+                return self.one_game(case, "", ORDINARY)
+            except Crash as crash:
+                # Judge a game that finishes, if any does. The share that don't is charged for.
+                if crash.kind == StopKind.INTERFACE or not self.single_sample().finished:
+                    raise
+        return self.one_game(self.single_sample().finished[0], "", ORDINARY)
 
     def multiple_run(self) -> Run:
         """The term's number of games, all short and with one ending."""
@@ -104,7 +108,7 @@ class Runs:
         return self.run(self._lab.cases.whole("runs"), f"--runs {count}", [QUICK_WIN] * count)
 
     def short_run(self) -> Run:
-        return self._ordinary(self._lab.cases.whole("runs"), MULTIPLE)
+        return self.run(self._lab.cases.whole("runs"), "--runs 1", [ORDINARY])
 
     def require_a_game(self) -> None:
         """Fail unless the program can finish a game with fair dice, in one way or another."""
@@ -135,9 +139,27 @@ class Runs:
         unending = crash.kind == StopKind.ENDLESS_GAME and bool(self._verdicts.failures)
         return unending or self._verdicts.was_charged(crash)
 
-    def crashes_outside_the_engine(self, options: str) -> Sample:
-        """How many ordinary runs those stop. They are counted only once one has been seen."""
-        return self._sample(options)[0] if options in self._crashing else Sample()
+    def single_sample(self) -> UnwatchedRuns:
+        """Unwatched single games: a few, or many if a crash outside the engine has been seen."""
+        self._lab.load("GameEngine")
+        sample = self._single = self._single or self._sample("", 1)
+        sample.play(self._lab.cases("single", RUNS), seconds=1)
+        if sample.own_counts or False in self._crashes:
+            sample.play(
+                self._lab.cases("single", RUNS_WITH_CRASHES),
+                seconds=4 * (sample.played <= RUNS),
+                least=2,
+            )
+        return sample
+
+    @cached_property
+    def multiple_sample(self) -> UnwatchedRuns:
+        """Unwatched multiple runs, if a watched one has crashed outside the engine."""
+        count = self._verdicts.term.runs
+        sample = self._sample(f"--runs {count}", count)
+        if True in self._crashes:
+            sample.play(self._lab.cases("runs", MULTIPLE_RUNS), seconds=4, least=2)
+        return sample
 
     @cached_property
     def wording(self) -> dict[str, str]:
@@ -164,35 +186,15 @@ class Runs:
                 text = re.sub(either, meant, text, flags=re.IGNORECASE)
         return text
 
-    def _ordinary(self, case: Case, options: str) -> Run:
-        """A run that finishes, if any does. The share that don't is charged for afterwards."""
-        try:
-            return self.run(case, options, [ORDINARY])
-        except Crash as crash:
-            if crash.kind == StopKind.INTERFACE or not (run := self._sample(options)[1]):
-                raise
-            return run
+    def _sample(self, options: str, games: int) -> UnwatchedRuns:
+        statistics = self._verdicts.statistics
+        turns = statistics.turn_cap + round(2 * (games - 1) * mean(statistics.turns))
+        sample = UnwatchedRuns(self._games, turns, options, self._verdicts.was_charged)
+        if (known := self._crashes.get(bool(options))) and known.kind == StopKind.TIMEOUT:
+            sample.hang = known
+        return sample
 
-    def _sample(self, options: str) -> tuple[Sample, Run | None]:
-        if options not in self._samples:
-            sample, finished, hangs = Sample(), None, 0
-            case = self._lab.cases.whole("runs" if options else "single")
-            for number in self._games.while_time_lasts(iter(range(SAMPLE)), SAMPLE_SECONDS, 1):
-                run = self._once(
-                    case, derive_seed(case.seed, options, number), options, [ORDINARY], number
-                )
-                crash = run if isinstance(run, Crash) else None
-                finished = finished or (run if isinstance(run, Run) else None)
-                sample.add(None if not crash or self.is_paid_for(crash) else crash)
-                hangs += bool(crash and crash.fatal)
-                if hangs == MOST_HANGS or (sample.played >= HOPELESS and not finished):
-                    break
-            self._samples[options] = sample, finished
-        return self._samples[options]
-
-    def _once(
-        self, case: Case, seed: int, options: str, scenes: list[Scene], dice: int = 0
-    ) -> Run | Crash:
+    def _once(self, case: Case, seed: int, options: str, scenes: list[Scene]) -> Run | Crash:
         verdicts, sitting_out = self._verdicts, [*self._games.sitting_out]
         lengths = {
             "ordinary": 3 * mean(verdicts.statistics.turns),
@@ -200,7 +202,7 @@ class Runs:
             "hoard": 5,
         }
         seconds = 1.2 + TURN_SECONDS * sum(lengths.get(scene[0], 20) for scene in scenes)
-        arguments = {"seed": seed, "dice": dice, "options": options.split(), "scenes": scenes}
+        arguments = {"seed": seed, "options": options.split(), "scenes": scenes}
         arguments |= {"figures": asdict(verdicts.figures), "sitting_out": sitting_out}
         request, command = Request("run_program", arguments), f"python -m rotla {options}".strip()
         try:
@@ -218,8 +220,10 @@ class Runs:
                 and verdicts.failures
                 and crash.piece in self._games.sitting_out
             ):
-                return self._once(case, seed, options, scenes, dice)
+                return self._once(case, seed, options, scenes)
+            as_one_hang(crash)
             crash.message = f"{_running(command, request)}: {crash.message}"
+            crash.requests = [request]
             return verdicts.as_charged(crash)
         games = [Played(*game) for game in ran["games"]]
         return Run(case, command, ran["output"] or "", ran["own_dice"], games, record, request)

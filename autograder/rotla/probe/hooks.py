@@ -13,6 +13,12 @@ from autograder.sandbox.probe.student import StudentCode
 KINDS = (*ADVENTURERS, *CREATURES)
 HASH_ORDER = hash("order")  # follows PYTHONHASHSEED, so that the grader can vary it
 TRIES = 12
+FINAL = (
+    InterfaceError,
+    RecursionError,
+    MemoryError,
+    OSError,
+)  # no set-up is tried again after these
 SUMS = [first + second for first in range(1, 7) for second in range(1, 7)]
 
 
@@ -80,8 +86,8 @@ class Hooks:
             self.dice = object.__new__(self._dice_class)
         try:
             return self.engine_class(generator, self.dice)
-        except (LookupError, ValueError):
-            if tries == 1:
+        except Exception as error:
+            if tries == 1 or isinstance(error, FINAL):
                 raise
         self.retried = True
         return self.new_engine(generator.getrandbits(40), tries - 1)

@@ -15,7 +15,7 @@ from autograder.rotla.probe.recorder import PieceCrashed, Recorder, Site
 from autograder.rotla.probe.scenes import SCENES
 from autograder.rotla.probe.stage import Stage
 from autograder.rotla.probe.survey import survey
-from autograder.rotla.probe.unwatched import count, finish
+from autograder.rotla.probe.unwatched import count, finish, finish_command
 from autograder.rotla.record import Record, Turn
 from autograder.sandbox.probe.crashes import InterfaceError
 from autograder.sandbox.probe.student import StudentCode
@@ -171,5 +171,16 @@ def each(student: StudentCode, operation: str, requests: list[dict[str, Any]]) -
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     operation.__name__: operation
-    for operation in (survey, roll, set_up, rooms, play, count, finish, each, run_program)
+    for operation in (
+        survey,
+        roll,
+        set_up,
+        rooms,
+        play,
+        count,
+        finish,
+        finish_command,
+        each,
+        run_program,
+    )
 }

@@ -11,9 +11,9 @@ from functools import partial
 from typing import Any
 
 from autograder.rotla.figures import Figures
-from autograder.rotla.probe.hooks import TRIES, Hooks, hooks_for
+from autograder.rotla.probe.hooks import FINAL, TRIES, Hooks, hooks_for
 from autograder.rotla.probe.recorder import PieceCrashed, Recorder, Site, ending_of
-from autograder.rotla.probe.scenes import SCENES, hoard
+from autograder.rotla.probe.scenes import SCENES, hoard, last_stand
 from autograder.rotla.probe.stage import Stage
 from autograder.rotla.record import Played, Turn
 from autograder.sandbox.probe import StopKind
@@ -23,6 +23,7 @@ from autograder.sandbox.probe.pauses import whole_program
 from autograder.sandbox.probe.student import StudentCode, seeded_by_default
 
 HURRIED_AFTER = 150  # turns; a correct game then ends within a few more
+DOOMED_AFTER = 200  # in case no amount of treasure ends it
 PROGRAM_TURNS = 250
 MOST_GAMES = 200
 REAL_ROLLS = 8
@@ -47,6 +48,8 @@ class Directed:
             raise InterfaceError(message, kind=StopKind.ENDLESS_GAME)
         if len(self.turns) == HURRIED_AFTER:
             self.scene = hoard(self.stage, self.stage.figures.treasure_to_win)
+        if len(self.turns) == DOOMED_AFTER:
+            self.scene = last_stand(self.stage, 0)
         try:
             next(self.scene)
         except Exception:
@@ -65,6 +68,18 @@ class Directed:
         )
 
 
+def run_main(hooks: Hooks, seed: int, options: list[str]) -> None:
+    def press_enter() -> str:
+        print()
+        return "\n"
+
+    random.seed(seed + 2)
+    hooks.real_rolls_wanted = REAL_ROLLS
+    hooks.student.console.keyboard.typist, sys.argv = press_enter, ["rotla", *options]
+    with seeded_by_default(seed + 3), whole_program():
+        runpy.run_module("rotla", run_name="__main__", alter_sys=True)
+
+
 def run_program(
     student: StudentCode,
     seed: int,
@@ -72,7 +87,6 @@ def run_program(
     options: list[str],
     scenes: list[list[Any]],
     sitting_out: Sequence[str] = (),
-    dice: int = 0,
 ) -> dict[str, Any]:
     """What it printed, and the games that it really played. `scenes` direct the first ones.
 
@@ -84,8 +98,8 @@ def run_program(
     contained: set[Site] = set()
     while True:
         hooks = hooks_for(student, fresh=True)
-        # The dice do not follow `seed`, so that two runs with one `--seed` can be compared.
-        hooks.reseed(zlib.crc32(" ".join(options).encode()) + dice)
+        # With `--seed` the dice follow the options alone, so that two such runs can be compared.
+        hooks.reseed(zlib.crc32(" ".join(options).encode()) if "--seed" in options else seed)
         careful = "--runs" not in options
         watch = partial(
             Recorder, hooks, sitting_out=sitting_out, contained=contained, careful=careful
@@ -107,8 +121,6 @@ def _run(
 ) -> dict[str, Any]:
     student, screen = hooks.student, hooks.student.console.output
     hooks.watch_known_kinds()
-    hooks.real_rolls_wanted = REAL_ROLLS
-    random.seed(seed + 2)
     construct, original = hooks.engine_class.__init__, hooks.engine_class.play_turn
     games: list[Directed] = []
     setup_crashes: list[dict[str, Any]] = []
@@ -121,7 +133,9 @@ def _run(
         for _ in range(TRIES - 1):
             try:
                 return construct(*arguments, **keywords)
-            except (LookupError, ValueError) as error:
+            except FINAL:
+                raise
+            except Exception as error:
                 setup_crashes.append(describe(error, student.folder))
         return construct(*arguments, **keywords)
 
@@ -151,16 +165,10 @@ def _run(
         student.part = ("program",)
         return results[0] if results else None
 
-    def press_enter() -> str:
-        print()
-        return "\n"
-
     hooks.engine_class.__init__, hooks.engine_class.play_turn = set_up, play_turn
     student.part = ("program",)
-    student.console.keyboard.typist, sys.argv = press_enter, ["rotla", *options]
     try:
-        with seeded_by_default(seed + 3), whole_program():
-            runpy.run_module("rotla", run_name="__main__", alter_sys=True)
+        run_main(hooks, seed, options)
     except SystemExit as stop:
         if stop.code:
             complaint = student.console.errors.text()[-300:].strip()

@@ -65,6 +65,7 @@ def judge_adventurer(
     runner = before.kinds[piece] == "Runner"
     judge_form = _judge_run if runner else _judge_walk
     if breach := judge_form(start, stops, after.room is None):
+        tally.thinned.add(before.kinds[piece])
         return [breach._replace(miscount=True)]
     breaches = []
     if stops:

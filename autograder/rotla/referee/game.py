@@ -37,7 +37,9 @@ def referee(record: Record, figures: Figures) -> Verdict:
             position.apply([change for step in turn.steps for change in step.changes])
         order = turn.order
         if turn.crash is not None:
-            verdict.stoppages.append(Stoppage(turn.crash, number, None, "", "R4"))
+            verdict.stoppages.append(
+                Stoppage(turn.crash, number, None, "", _engines_rule(record, turn))
+            )
         elif turn.ending_crash is not None:
             verdict.stoppages.append(Stoppage(turn.ending_crash, number, None, "", "R19"))
         elif breach := judge_ending(position, turn.ending, not following, verdict.tally):
@@ -47,11 +49,19 @@ def referee(record: Record, figures: Figures) -> Verdict:
                 breach._replace(message=f"after turn {number} {breach.message}", turn=number)
             )
     verdict.breaches += _judge_chance(record)
+    verdict.tally.drop_late_samples()
     if record.turns and not (record.crashes or verdict.sat_out):
         verdict.tally.summary = GameSummary(
             record.turns[-1].ending, len(record.turns), sum(position.damage)
         )
     return verdict
+
+
+def _engines_rule(record: Record, turn: Turn) -> str:
+    """What an engine that crashed was doing. It may run the last piece's fight itself."""
+    if not turn.steps or len(turn.steps[-1].rolls) < 2:
+        return "R4"
+    return "R6" if turn.steps[-1].piece < record.party else "R18"
 
 
 def _judge_chance(record: Record) -> Iterator[Breach]:
@@ -119,11 +129,9 @@ def _referee_turn(
             )
             breaches = [Breach("R9", message, miscount=True), *_judge_step(position, step, tally)]
         for breach in breaches:
-            if breach.miscount or breach.rule in ("R4", "R9"):
-                tally.thinned.add(position.kinds[piece])
             if not _may_follow_from_a_crash(position, step, breach.allowed):
                 told = _in_context(position, number, step, breach._replace(step=index))
-                verdict.breaches.append(_with_the_removed(position, step, told, left_behind, tally))
+                verdict.breaches.append(_with_the_removed(position, step, told, left_behind))
             if breach.lingering:
                 return False
         if crash is not None and crash != SAT_OUT:
@@ -131,6 +139,8 @@ def _referee_turn(
         for change in step.changes:
             if change.room is None:
                 position.removed_at.setdefault(change.piece, (number, index))
+                if change.piece in left_behind:
+                    tally.close_samples(is_adventurer=change.piece < party)
         position.apply(step.changes)
     if turn.crash is None and (disorder := judge_order(position, due, turn.order, acted, tally)):
         verdict.breaches.append(
@@ -188,17 +198,16 @@ def _may_follow_from_a_crash(before: Position, step: Step, rooms: tuple[str, ...
 
 
 def _with_the_removed(
-    before: Position, step: Step, breach: Breach, left_behind: dict[int, str], tally: Tally
+    before: Position, step: Step, breach: Breach, left_behind: dict[int, str]
 ) -> Breach:
     """The breach as R9's, if it happened in a room that still held a piece removed earlier."""
     for piece, room in left_behind.items():
         if piece in before.removed_at and room in _rooms_of(before, step):
-            tally.thinned.update(before.kinds)
             turn, index = before.removed_at[piece]
             message = (
                 f"on turn {turn} {before.name(piece)} was removed, but room {room} still held it "
                 "when the game ended. A removed piece must leave its room, as well as the "
-                f"engine's list.\nThere, {breach.message}"
+                f"engine's list.\nThere, {breach.message.splitlines()[0]}"
             )
             return Breach(
                 "R9", message, miscount=True, instead_of=breach.rule, turn=turn, step=index

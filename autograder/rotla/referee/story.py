@@ -75,10 +75,10 @@ def place_of(moment: Moment, passages: list[Passage]) -> int:
 
 def _about_the_end(record: Record, position: Position, turn: Turn) -> list[str]:
     found, target = sum(position.treasure), position.figures.treasure_to_win
+    ends = f"The turn ends, with {found} of {target} treasures found."
     return [
-        f"The turn ends, with {found} of {target} treasures found.",
-        *_about_crash(record, "`play_turn`", turn.crash),
-        *_about_crash(record, "`ending`", turn.ending_crash),
+        *(_about_crash(record, "The engine's play_turn()", turn.crash) or [ends]),
+        *_about_crash(record, "The engine's ending()", turn.ending_crash),
         *([f"Game over: {turn.ending}."] if turn.ending else []),
     ]
 

@@ -107,6 +107,17 @@ class Tally:
     # Kinds with a step whose choice of room or of fights could not be counted. Which steps go wrong
     # depends on that choice, so what is left is no fair sample.
     thinned: set[str] = field(default_factory=set)
+    _kept: dict[str, int] = field(default_factory=dict)  # how much of each sample is fair
+
+    def close_samples(self, is_adventurer: bool) -> None:
+        """A removed piece that stays in its room is fought, and an Adventurer holds a Blinker."""
+        self._kept.setdefault("sneaks", len(self.sneaks))
+        if is_adventurer:
+            self._kept.setdefault("blinks", len(self.blinks))
+
+    def drop_late_samples(self) -> None:
+        for sample, length in self._kept.items():
+            del getattr(self, sample)[length:]
 
 
 @dataclass
