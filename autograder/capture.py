@@ -36,6 +36,7 @@ def capture(folder: Path, runs: dict[str, list[str]]) -> None:
 
 def _output(folder: Path, arguments: list[str]) -> bytes:
     command = f"`python {' '.join(arguments)}`"
+    print(f"Running {command}...", flush=True)
     # -E, since a PYTHONIOENCODING would overrule -X utf8.
     with subprocess.Popen(
         [sys.executable, "-E", "-Xutf8", *arguments],

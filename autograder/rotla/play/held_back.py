@@ -4,7 +4,6 @@ from autograder.faults import Crash, Failure
 from autograder.rotla.play.games import Games
 from autograder.rotla.play.runs import Runs
 from autograder.rotla.play.verdicts import Verdicts
-from autograder.sandbox.probe import StopKind
 
 # The checks and rules that need whole games: of the engine, of a single run or of a multiple one.
 ENGINE, SINGLE, MULTIPLE = ("R19.3", "R20.1", "R22.2"), ("R19.2", "R20.2", "H6"), ("R21", "H7")
@@ -27,8 +26,7 @@ def held_back(
     except Crash as at_import:
         return failure or at_import
     for crash, *_ in counts:
-        if crash.kind == StopKind.ENDLESS_GAME and "R19" in verdicts.failures:
-            crash.cause = verdicts.failures["R19"].cause
+        verdicts.as_charged(crash)
     known = {each.crash.cause for each in games.lab.crash_counts}
     games.lab.crash_counts.extend(each for each in counts if each.crash.cause not in known)
     if not counts:

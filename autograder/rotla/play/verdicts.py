@@ -19,6 +19,7 @@ from autograder.rotla.referee.story import narrate
 from autograder.rotla.referee.verdict import Breach, Moment, Tally
 from autograder.rotla.rules import RULES
 from autograder.rotla.validation import reading
+from autograder.sandbox.probe import StopKind
 
 
 class Verdicts:
@@ -150,7 +151,9 @@ class Verdicts:
         return not self._lab.one_case_only and crash.cause in self.unwatched.examples
 
     def as_charged(self, crash: Crash) -> Crash:
-        """Give a hang the cause of its piece's first hang, which may be on another line."""
+        """Give a hang the cause of its piece's first hang, and an endless game that of R19."""
         if crash.fatal and (known := self._games.sitting_out.get(crash.piece)):
             crash.cause = known.cause
+        elif crash.kind == StopKind.ENDLESS_GAME and "R19" in self.failures:
+            crash.cause = self.failures["R19"].cause
         return crash
