@@ -42,6 +42,7 @@ def test_renderer(games: Games, verdicts: Verdicts) -> None:
             record = games.play(game, verdicts.figures, boards=True)
         except Crash as error:
             crash = verdicts.as_charged(error)
+            crash.rule = "R20"
             if crash.fatal or games.lab.one_case_only or not verdicts.was_charged(crash):
                 raise
             continue
@@ -110,6 +111,8 @@ def test_game_over(games: Games, verdicts: Verdicts, runs: Runs) -> None:
     )
     if crashes and not may_crash:
         raise crashes[0].crash
+    if may_crash and not runs.single_sample().finished:
+        test_renderer(games, verdicts)  # which explains it better
     for run in runs.single_games(may_crash):
         assert run.record
         game = run.games[0]

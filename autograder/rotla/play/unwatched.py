@@ -100,10 +100,10 @@ class Sample(ABC):
 class UnwatchedGames(Sample):
     """Games of the engine alone."""
 
-    def __init__(self, games: Games, statistics: Statistics, has_crashed: bool) -> None:
+    def __init__(self, games: Games, statistics: Statistics, turns: int, has_crashed: bool) -> None:
         super().__init__(games)
         self.summaries: list[GameSummary] = []
-        self._turns = statistics.turn_cap
+        self._turns = turns
         wanted = min(max(round(MOST_TURNS / mean(statistics.turns)), FEWEST_GAMES), MOST_GAMES)
         self.play(games.lab.cases("setups", wanted), SECONDS, LEAST_WITH_CRASHES * has_crashed)
 

@@ -21,6 +21,8 @@ from autograder.rotla.rules import RULES
 from autograder.rotla.validation import reading
 from autograder.sandbox.probe import StopKind
 
+PATIENCE = 8
+
 
 class Verdicts:
     def __init__(self, games: Games, rules: Collection[str]) -> None:
@@ -56,8 +58,9 @@ class Verdicts:
 
     @cached_property
     def unwatched(self) -> UnwatchedGames:
-        has_crashed = bool(self.first_crash())
-        return UnwatchedGames(self._games, self.statistics, has_crashed)
+        # With a wrong ending, a game is given much longer to show that it never ends.
+        turns = self.statistics.turn_cap * (PATIENCE if self.broke("R19") else 1)
+        return UnwatchedGames(self._games, self.statistics, turns, bool(self.first_crash()))
 
     @property
     def failures(self) -> dict[str, Failure]:

@@ -13,7 +13,7 @@ from typing import Any
 from autograder.rotla.figures import Figures
 from autograder.rotla.probe.hooks import FINAL, TRIES, Hooks, hooks_for
 from autograder.rotla.probe.recorder import PieceCrashed, Recorder, Site, ending_of
-from autograder.rotla.probe.scenes import SCENES, hoard, last_stand
+from autograder.rotla.probe.scenes import SCENES, hoard, hunt, last_stand
 from autograder.rotla.probe.stage import Stage
 from autograder.rotla.record import Played, Turn
 from autograder.sandbox.probe import StopKind
@@ -22,8 +22,12 @@ from autograder.sandbox.probe.crashes import InterfaceError, describe
 from autograder.sandbox.probe.pauses import whole_program
 from autograder.sandbox.probe.student import StudentCode, seeded_by_default
 
-HURRIED_AFTER = 150  # turns; a correct game then ends within a few more
-DOOMED_AFTER = 200  # in case no amount of treasure ends it
+# By turn, how a long game is driven to each ending. A correct one ends within the first.
+HURRIES: dict[int, Callable[[Stage], Iterator[None]]] = {
+    150: lambda stage: hoard(stage, stage.figures.treasure_to_win),
+    180: lambda stage: hunt(stage, 0),
+    215: lambda stage: last_stand(stage, 0),
+}
 PROGRAM_TURNS = 250
 MOST_GAMES = 200
 REAL_ROLLS = 8
@@ -46,10 +50,8 @@ class Directed:
         if len(self.turns) == PROGRAM_TURNS:
             message = f"A game had not ended after {PROGRAM_TURNS} turns."
             raise InterfaceError(message, kind=StopKind.ENDLESS_GAME)
-        if len(self.turns) == HURRIED_AFTER:
-            self.scene = hoard(self.stage, self.stage.figures.treasure_to_win)
-        if len(self.turns) == DOOMED_AFTER:
-            self.scene = last_stand(self.stage, 0)
+        if hurry := HURRIES.get(len(self.turns)):
+            self.scene = hurry(self.stage)
         try:
             next(self.scene)
         except Exception:
