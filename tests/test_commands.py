@@ -90,6 +90,7 @@ def test_verify_reports_a_fault_that_is_not_caught(coursepack, course_copy):
     assert verdicts == {"seven": "ok", "harmless": "WRONG", "stale": "WRONG", "max_guesses": "ok"}
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_one_package_and_works_outside_the_checkout(shipped, tmp_path, course_copy):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path]
     subprocess.run(build, cwd=shipped.root, check=True, capture_output=True)

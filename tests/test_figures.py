@@ -145,6 +145,7 @@ def test_ctrl_c_while_the_games_are_played_changes_nothing(course_copy, monkeypa
     assert {path: path.read_bytes() for path in course_copy.rglob("*") if path.is_file()} == before
 
 
+@pytest.mark.slow
 def test_a_solution_without_the_constants_is_left_alone_with_a_warning(course_copy, capsys):
     added = course_copy / "verification/solutions/guessing_game/added/guessing_game.py"
     added.parent.mkdir()
@@ -157,6 +158,7 @@ def test_a_solution_without_the_constants_is_left_alone_with_a_warning(course_co
     assert "added" not in printed.out and "statistics" not in printed.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deleted", [["guessing_game"], ["written", "rotla"]])
 def test_regen_does_without_the_folders_of_a_deleted_assignment(course_copy, deleted):
     values = yaml.load((course_copy / "course.yml").read_text(), yaml.BaseLoader)

@@ -85,6 +85,7 @@ HABITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("habit", HABITS.values(), ids=HABITS)
 def test_a_way_of_printing_costs_nothing(graded, edited, habit):
     folder = edited(

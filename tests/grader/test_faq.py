@@ -37,6 +37,7 @@ def said(course_settings, capsys):
     return report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("quote", QUOTES)
 def test_a_message_of_the_faq_can_be_given(quote, said, edited, monkeypatch):
     assignment, rules = "guessing_game", ["G8", "G9"]

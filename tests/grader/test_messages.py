@@ -58,6 +58,7 @@ def test_an_exception_named_like_a_kind_of_stop_is_only_an_exception(name):
     assert (raised.value.kind, raised.value.fatal) == ("", False)
 
 
+@pytest.mark.slow
 def test_a_syntax_error_is_said_once_and_spares_other_modules(graded, edited):
     results = graded(
         "rotla",
@@ -88,6 +89,7 @@ def test_a_vertical_slice_earns_its_tasks(graded, edited):
         assert (test["status"] == "passed") == (test["extra_data"]["task"] <= 3), test
 
 
+@pytest.mark.slow
 def test_the_global_random_costs_one_check(graded, edited):
     edits = [
         (

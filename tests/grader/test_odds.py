@@ -43,6 +43,7 @@ def test_a_running_count_is_seldom_beyond_belief_wherever_it_stops(monkeypatch):
     assert 0.001 < crossed < 0.01
 
 
+@pytest.mark.slow
 def test_all_the_comparisons_together_stay_under_one_in_a_million(
     graded, edited, shipped, monkeypatch
 ):

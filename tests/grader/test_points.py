@@ -47,6 +47,7 @@ def test_a_program_that_finishes_no_game_earns_only_its_working_rules(planted, f
         ("one word of an ending is wrong", "R19.1"),
         ("one word of an ending is printed wrong", "R19.2"),
         ("a corner has lost a door", "R1.2"),
+        ("the treasure must be exact", "R19.1"),
         ("a Seeker takes the stairs", "R16"),
         ("diagonal doors", "R1.2"),
         ("the entrance is not drawn", "R20.1"),
@@ -57,6 +58,7 @@ def test_one_slip_costs_one_check_though_the_captured_runs_show_it(planted, faul
     assert lost(planted(fault)) == {check}
 
 
+@pytest.mark.slow
 def test_each_wrong_figure_is_named_and_hides_no_other(planted):
     outcome = planted(
         "a tie does harm", treasure_to_win=8, fatal_damage=2, brawler_fight_bonus=3, levels=5
@@ -155,6 +157,7 @@ def test_a_failure_of_chance_names_the_piece_and_its_slip(shipped, graded, edite
     assert said in graded("rotla", edited("rotla", *planted.edits), planted.rule).text
 
 
+@pytest.mark.slow
 def test_a_failure_carries_its_rule_turn_and_piece(graded, edited):
     edit = ("rotla/creatures.py", " and room.level == self.room.level", "")
     (check,) = graded("rotla", edited("rotla", edit), "R16").outcome.failed

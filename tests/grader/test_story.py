@@ -104,6 +104,7 @@ def test_a_step_in_words(step, words):
     assert told(*step) == words
 
 
+@pytest.mark.slow
 def test_a_replay_ends_at_the_step_that_broke_the_rule_and_marks_it(graded, edited):
     folder = edited("rotla", ("rotla/creatures.py", " and room.level == self.room.level", ""))
     message = graded("rotla", folder, "R16").failed["R16"]

@@ -111,6 +111,7 @@ FORMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", FORMS.values(), ids=FORMS)
 def test_a_saved_form_costs_nothing(graded, edited, change):
     results = graded("rotla", change(edited("rotla")), *QUICK)

@@ -302,6 +302,7 @@ def test_check_py_is_not_hidden_by_the_students_files(student, edited):
     assert "20 of 20" in check().stdout
 
 
+@pytest.mark.slow
 def test_a_gradescope_failure_replays_at_home_until_it_is_fixed(gradescope, student, edited):
     folder, check = student("rotla", edited("rotla", STAIRS))
     results, _ = gradescope("rotla", folder)

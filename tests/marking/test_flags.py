@@ -83,6 +83,7 @@ def test_a_game_is_the_same_however_it_is_printed():
     assert game_fingerprint(re.sub(r": \w+", ": -", GAME)) == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", SOLUTIONS, ids=lambda folder: folder.name)
 def test_an_honest_team_has_no_flag(graded, folder):
     outcome = graded("rotla", folder, *CHECKS).outcome

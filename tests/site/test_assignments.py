@@ -50,6 +50,7 @@ def test_a_deleted_assignment_leaves_even_the_staff_edition(copy, names, gone, k
     assert all(f"{page}/index.html" in files for page in kept)
 
 
+@pytest.mark.slow
 def test_a_deleted_assignments_sources_may_go_too_and_its_old_zip_does(copy):
     delete(copy, "written", "rotla")
     for folder in ("docs/rotla", "reference_solution/rotla", "starter/rotla"):

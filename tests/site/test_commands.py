@@ -29,6 +29,7 @@ def test_build_says_where_each_result_is(built):
     assert not (built.root / "out/site/solutions").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [("coursepack", "build"), ("mkdocs", "build", "--strict")])
 def test_releasing_solutions_early_warns_and_still_builds(copy, command):
     copy.set("guessing_game", status="solved", due="2999-01-01 20:00")

@@ -61,6 +61,7 @@ def broken_links(site):
     return broken
 
 
+@pytest.mark.slow
 def test_plain_mkdocs_publishes_nothing_that_is_private(copy):
     root = copy.root
     (root / "docs/solutions/extra.txt").write_text("canary-asset")
@@ -151,6 +152,7 @@ def test_a_link_to_a_withheld_page_becomes_its_words(copy):
     assert "See the manual now." in (copy.build() / "faq/index.html").read_text()
 
 
+@pytest.mark.slow
 def test_withdrawn_solutions_leave_the_built_site(copy):
     copy.set("rotla", status="solved")
     assert (copy.build() / "solutions").exists()

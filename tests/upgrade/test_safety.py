@@ -52,6 +52,7 @@ def test_a_mistake_in_the_course_file_stops_it_before_any_change(old):
     assert re.search(r"course.yml, line \d+: .*opne", run.stderr)
 
 
+@pytest.mark.slow
 def test_edits_outlive_init_from_an_edited_folder_and_the_next_upgrade(current, tmp_path):
     as_if_from(current, __version__, "docs/faq.md", "\n## ", "\nAn outdated remark.\n\n## ")
     (current.root / RECORD).write_bytes(pack(unpack(current.root / RECORD), Release.installed()))

@@ -348,6 +348,7 @@
   name: one word of an ending is printed wrong
   edits:
     - [rotla/simulation.py, "class Simulation:", "import builtins\ndef print(text, end=\"\\n\"):\n    builtins.print(text.replace(\"treasure found\", \"treasures found\"), end=end)\nclass Simulation:"]
+- {rule: R19, name: the treasure must be exact, edits: [[rotla/engine.py, ">= self._TREASURE_TO_WIN", "== self._TREASURE_TO_WIN"]]}
 - rule: R20
   name: the board disagrees with the lists
   edits: [[rotla/renderer.py, "self._initials(room.creatures)", "self._initials(c for c in self._engine._horde if c.room is room)"]]
