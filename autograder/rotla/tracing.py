@@ -63,8 +63,9 @@ def _of_a_command(request: Request, tracer: Tracer, figures: Figures) -> Steps:
 
 def _around(moment: Moment, rule: str, games: list[Game]) -> Steps | None:
     """The step at `moment` comes first, and then the others that break the same rule."""
-    if games[0][0].start != moment.record.start:  # it ignores its generator
-        return None
+    with reading([games[0][0], moment.record]):
+        if _rolls(games[0][0], moment.turn) != _rolls(moment.record, moment.turn):
+            return None  # it played another game this time, so the step is not the same
     own = games[0][1]
     failing = [_lines(own, rule, moment.turn, moment.step)]
     right = [_lines(own, rule, turn, None) for turn in range(1, moment.turn) if moment.step is None]
@@ -96,6 +97,10 @@ def _sampled(kinds: Sequence[str], is_their_rule: bool, games: list[Game]) -> St
     others = [lines for (_, lines), is_in in zip(steps, chosen, strict=True) if not is_in]
     who = listed(map(one, kinds), "or") or "an Adventurer"
     return Steps(f"in steps with {who}", [set().union(*counted), *counted], others)
+
+
+def _rolls(record: Record, turns: int) -> list[object]:
+    return [record.start, *(step.rolls for turn in record.turns[:turns] for step in turn.steps)]
 
 
 def _steps(record: Record) -> Iterator[tuple[int, int]]:

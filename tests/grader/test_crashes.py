@@ -176,3 +176,19 @@ def test_a_crash_of_the_set_up_costs_the_same_whatever_its_type(graded, edited):
         return graded("rotla", edited("rotla", ("rotla/engine.py", *edit)))["score"]
 
     assert score("[][0]") == score("self.nope") > 15.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("second_time", ["raise KeyError", "while True: pass"])
+def test_a_command_that_works_once_in_a_process_loses_nothing(graded, edited, second_time):
+    once = f"if hasattr(Simulation, 'used'):\n    {second_time}\nSimulation.used = True"
+    edit = "rotla/simulation.py", *insert_before("        self._generator = generator", once)
+    assert graded("rotla", edited("rotla", edit), "R19.2", "R20.2").failed == {}
+
+
+@pytest.mark.slow
+def test_a_missing_main_is_one_problem_in_plain_words(graded, edited):
+    folder = edited("rotla")
+    (folder / "rotla/__main__.py").unlink()
+    (cause,) = graded("rotla", folder, "R19.2", "R20.2", "R21").outcome.causes
+    assert "Could not find rotla/__main__.py" in cause.text

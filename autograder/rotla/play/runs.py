@@ -31,7 +31,8 @@ RUN = {
 QUICK_WIN: Scene = ["hoard", 5]
 RARE_ENDINGS: list[Scene] = [["last_stand", 0], ["hunt", 0]]
 # How often the command is run unwatched: always, and once it is known to crash outside the engine.
-RUNS, RUNS_WITH_CRASHES, MULTIPLE_RUNS = 24, 400, 40
+RUNS, RUNS_WITH_CRASHES, MULTIPLE_RUNS = 24, 300, 40
+SAMPLE_SECONDS = 6
 TOO_MUCH_OUTPUT = StopKind.LONG_OUTPUT, StopKind.FLOOD
 GAME_OVER = re.compile(r"(?im)^\W*game\W*over\W*([^\W\d][^\d\n]{7,80}?)\W*$")
 
@@ -147,7 +148,7 @@ class Runs:
         if sample.own_counts or False in self._crashes:
             sample.play(
                 self._lab.cases("single", RUNS_WITH_CRASHES),
-                seconds=4 * (sample.played <= RUNS),
+                seconds=SAMPLE_SECONDS * (sample.played <= RUNS),
                 least=2,
             )
         return sample
@@ -158,7 +159,7 @@ class Runs:
         count = self._verdicts.term.runs
         sample = self._sample(f"--runs {count}", count)
         if True in self._crashes:
-            sample.play(self._lab.cases("runs", MULTIPLE_RUNS), seconds=4, least=2)
+            sample.play(self._lab.cases("runs", MULTIPLE_RUNS), seconds=SAMPLE_SECONDS, least=2)
         return sample
 
     @cached_property

@@ -71,6 +71,8 @@ class Sample(ABC):
             except Crash as crash:  # the process was stopped, or it ended
                 if crash.kind == StopKind.TOO_SLOW:
                     return
+                if self._is_worth_another_try():
+                    continue
                 if crash.kind == StopKind.TIMEOUT:  # a hang is stopped on any line of its loop
                     crash = self.hang = self.hang or crash
                 self._add(cases[self.played], crash)
@@ -78,6 +80,9 @@ class Sample(ABC):
     @abstractmethod
     def _results(self, cases: list[Case]) -> Iterator[Any]:
         """For each case, something true and None, or else None and its crash."""
+
+    def _is_worth_another_try(self) -> bool:
+        return False
 
     def _add(self, case: Case, crash: Crash | None) -> None:
         if crash:
@@ -127,7 +132,7 @@ class UnwatchedRuns(Sample):
         self, games: Games, turns: int, options: str, is_the_engines: Callable[[Crash], bool]
     ) -> None:
         super().__init__(games)
-        self._request = {"turns": turns, "options": options.split()}
+        self._request: dict[str, Any] = {"turns": turns, "options": options.split()}
         self._command, self._is_the_engines = f"python -m rotla {options}".strip(), is_the_engines
 
     @property
@@ -136,11 +141,14 @@ class UnwatchedRuns(Sample):
         return [each._replace(unit="runs") for each in own]
 
     def _results(self, cases: list[Case]) -> Iterator[Any]:
-        request, shape = (
-            self._request | {"hangs": bool(self.hang)},
-            (Either(None, bool), Either(None, CRASH)),
-        )
+        request = self._request | {"hangs": bool(self.hang)}
+        shape = Either(None, bool), Either(None, CRASH)
         return self._games.ask_each("finish_command", shape, cases, lambda n: request)
+
+    def _is_worth_another_try(self) -> bool:
+        """What an earlier run left in the process may be to blame, unless each is imported anew."""
+        was_fresh, self._request["fresh"] = self._request.get("fresh"), True
+        return not was_fresh
 
     def _add(self, case: Case, crash: Crash | None) -> None:
         is_new = crash and crash.cause not in self.examples

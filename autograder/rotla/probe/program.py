@@ -1,6 +1,7 @@
 """Runs `python -m rotla` as it was handed in, and watches the games that it plays."""
 
 import json
+import os
 import random
 import runpy
 import sys
@@ -75,6 +76,8 @@ def run_main(hooks: Hooks, seed: int, options: list[str]) -> None:
         print()
         return "\n"
 
+    if not os.path.isfile(f"{hooks.student.folder}/rotla/__main__.py"):  # noqa: PTH113
+        raise InterfaceError("Could not find rotla/__main__.py, which `python -m rotla` runs.")
     random.seed(seed + 2)
     hooks.real_rolls_wanted = REAL_ROLLS
     hooks.student.console.keyboard.typist, sys.argv = press_enter, ["rotla", *options]
@@ -95,8 +98,6 @@ def run_program(
     It goes on after a crash in the engine, as `play` does, so that whether its output can be judged
     is not left to luck. Those crashes are reported, and the grader counts how often they happen.
     """
-    if "rotla/__main__.py" not in student.sources("rotla"):
-        raise InterfaceError("Could not find rotla/__main__.py, which `python -m rotla` runs.")
     contained: set[Site] = set()
     while True:
         hooks = hooks_for(student, fresh=True)

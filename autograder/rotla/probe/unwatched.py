@@ -59,6 +59,7 @@ def finish_command(
     """True if `python -m rotla` ends or outlasts `turns`, and otherwise its crash."""
 
     def run(fresh: bool) -> bool:
+        student.console.reset()
         hooks = hooks_for(student, fresh)
         hooks.reseed(seed)
         hooks.unwatch()

@@ -105,8 +105,7 @@ def judge_order(
         problem = "the pieces did not act in the order of the engine's lists."
     return Breach(
         "R4",
-        f"{problem}\n    Expected: {', '.join(wanted)}"
-        f"\n    Called:   {', '.join(called) or 'nobody'}",
+        f"{problem}\nExpected: {', '.join(wanted)}\nCalled:   {', '.join(called) or 'nobody'}",
         miscount=bool(skipped),
     )
 
