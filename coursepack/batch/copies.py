@@ -3,7 +3,7 @@
 import hashlib
 import io
 import zipfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -11,10 +11,11 @@ from autograder.submission.listing import MB, File, Listing, Refused, list_uploa
 
 LARGEST_FILE = 50 * MB
 LARGEST_COPY = 100 * MB
+MOST_NAMED = 5  # of the files that are left out
 
 
-def keep_copy(upload: Path, document: str, target: Path) -> str:
-    """Zip a folder's or a zip's files, smallest first, and return their fingerprint.
+def keep_copy(upload: Path, document: str, target: Path) -> tuple[str, list[str]]:
+    """Zip an upload's files, smallest first. Returns their fingerprint, and why any is left out.
 
     If the upload is a single document, `document` is its name.
     """
@@ -31,12 +32,21 @@ def keep_copy(upload: Path, document: str, target: Path) -> str:
             zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
         )
         digest, room = hashlib.sha256(), LARGEST_COPY
+        left_out = []
         for path, file in sorted(listing.items(), key=lambda item: (item[1].size, item[0])):
             digest.update(ascii((str(path), file.size)).encode())
             room -= file.size
-            if file.size <= LARGEST_FILE and room >= 0:
-                with suppress(Refused):
-                    data = file.read(file.size)
-                    digest.update(data)
-                    copy.writestr(str(path).encode(errors="replace").decode(), data)
-    return digest.hexdigest()[:32]
+            try:
+                if file.size > LARGEST_FILE:
+                    raise Refused(f"It is over the limit of {LARGEST_FILE // MB} MB for a file.")
+                if room < 0:
+                    raise Refused(f"The files together are over {LARGEST_COPY // MB} MB.")
+                data = file.read(file.size)
+            except Refused as refusal:
+                left_out.append(f"{path} was handed in, but not kept for marking. {refusal}")
+                continue
+            digest.update(data)
+            copy.writestr(str(path).encode(errors="replace").decode(), data)
+    if len(left_out) > MOST_NAMED:
+        left_out[MOST_NAMED:] = [f"{len(left_out) - MOST_NAMED} more files were not kept."]
+    return digest.hexdigest()[:32], left_out

@@ -29,6 +29,7 @@ class Reply(msgspec.Struct):
     fingerprint: str = ""
     results: dict[str, Any] | None = None
     problem: str = ""  # why there are no results
+    left_out: list[str] = []  # why files are not in the copy
 
 
 def grade_all(
@@ -45,7 +46,7 @@ def grade_all(
                     Reply(problem=str(sent)) if isinstance(sent, Lost) else Reply(*json.loads(sent))
                 )
                 done[submission.name] = row = _record(submission, reply, draft)
-                row.fingerprint = reply.fingerprint
+                row.fingerprint, row.left_out = reply.fingerprint, reply.left_out
         show(len(done))
     return [done[submission.name] for submission in submissions]
 
@@ -59,7 +60,8 @@ def _grade_one(
         upload = tree.fetch(submission.place, scratch)
         document = submission.name if submission.is_document else ""
         try:
-            reply.fingerprint = keep_copy(upload, document, draft / f"{submission.report}.zip")
+            copy = draft / f"{submission.report}.zip"
+            reply.fingerprint, reply.left_out = keep_copy(upload, document, copy)
         except Refused as refusal:
             if not settings:  # else the grader refuses it too, in a report
                 raise Unusable(str(refusal)) from None

@@ -2,7 +2,7 @@
 
 import json
 import math
-import shutil
+import re
 import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from autograder.assignments import ASSIGNMENTS
 from autograder.submission.clutter import Place
 from coursepack.batch.rows import ScoreRow, csv_rows
 from coursepack.config.schema import Assignment
@@ -20,8 +21,10 @@ from coursepack.records.results import (
     Index,
     Kept,
     Results,
+    put_in_place,
     read_index,
     read_results,
+    ready_folder,
     reports_folder,
 )
 from coursepack.records.scores import HANDED_IN, automatic_points, line_column
@@ -31,6 +34,8 @@ from coursepack.system.signals import signals_held
 # What batch, mark and gradebook write beside scores.csv, by what follows `scores`.
 BESIDE = ("-reports", "-marks.csv", "-marks-history.jsonl", "-feedback", ".html")
 ANOTHER_NAME = "give --csv another name"
+# How the overview starts, in every release.
+OUR_PAGE = re.compile(rb"(?s)default-src 'none'.*<title>(Marking [^<]*|[^<]*: the class)</title>")
 
 
 class Outputs:
@@ -74,27 +79,32 @@ class Outputs:
     ) -> None:
         """Write the CSV and the page out of sight, then move everything into place."""
         with tempfile.TemporaryDirectory(prefix=".batch-", dir=self.csv.parent) as name:
-            aside = Path(name)
+            aside = Path(name) / "ready"
+            aside.mkdir()
             (aside / "csv").write_bytes(
                 csv_bytes(csv_rows(rows, self.assignment, self.reports.name))
             )
-            with (aside / "page").open("w", encoding="utf-8") as stream:
-                stream.writelines(page or [])
+            if page is not None:
+                with (aside / "page").open("w", encoding="utf-8") as stream:
+                    stream.writelines(page)
             index = Index(FORMAT, self.name, sorted(path.name for path in draft.iterdir()), kept)
             (draft / INDEX).write_text(json.dumps(msgspec.to_builtins(index), indent=1))
             self._check_replaceable()
             with signals_held():
-                (aside / "csv").replace(self.csv)
-                if page is not None:
-                    (aside / "page").replace(self.page)
-                if self.reports.exists():
-                    shutil.move(self.reports, aside / "earlier")
-                draft.rename(self.reports)
+                draft.rename(aside / "reports")
+                aside.rename(ready_folder(self.csv))
+                put_in_place(self.csv)
 
     def _check_replaceable(self) -> None:
         """The earlier CSV and reports are deleted, so they must hold nothing of the staff's own."""
         if self.page.is_dir():
             raise CourseError(f"{self.page} is a folder. Move it, or {ANOTHER_NAME}.")
+        has_page = self.name in ASSIGNMENTS and self.page.exists()
+        if has_page and not OUR_PAGE.search(self.page.read_bytes()[:2000]):
+            raise CourseError(
+                f"{self.page} would be replaced, but batch did not write it. Move it, or "
+                f"{ANOTHER_NAME}."
+            )
         start = self.csv.read_bytes()[:2000] if self.csv.is_file() else b""
         if start and b"failed rules" not in start.replace(b"\0", b"").lower():
             raise CourseError(f"{self.csv} is not from an earlier batch: {ANOTHER_NAME}.")

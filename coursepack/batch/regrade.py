@@ -7,11 +7,12 @@ from pathlib import Path
 
 from autograder.report.outcome import Outcome
 from autograder.report.results_json import from_results
+from autograder.text import printable
 from coursepack.batch.rows import ScoreRow
 from coursepack.config.times import TimeReader
 from coursepack.records.marks import ADJUSTMENT, Mark
 from coursepack.records.results import Index, Kept, Results, load_report
-from coursepack.records.tables import read_number, show_number
+from coursepack.records.tables import LONGEST_CELL, read_number, show_number
 
 MOST_RULES = 8
 
@@ -31,6 +32,8 @@ def to_keep(
         old = before.get(name, Kept(""))
         kept[name] = new = Kept(row.submission.report, row.fingerprint or old.fingerprint)
         new.commit, new.flags = team.commit, row.flags
+        new.doubts = printable(" ".join(filter(None, [team.doubts, *row.left_out])), LONGEST_CELL)
+        new.copy_is_whole = not row.left_out
         new.extensions = {s.email.casefold(): s.extension for s in team.students if s.extension}
         if not marks[name].is_blank:
             new.marked_digest = marks[name].digest

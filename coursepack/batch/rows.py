@@ -36,6 +36,7 @@ class ScoreRow:
     flags: list[Flag] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # on its time, commit and marks
     fingerprint: str = ""
+    left_out: list[str] = field(default_factory=list)  # why files are not in the copy for marking
     several_solutions: bool = False  # whether that is why it was refused
 
     @property

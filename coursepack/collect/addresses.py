@@ -14,9 +14,20 @@ _URL = re.compile(
 )
 _SCP = re.compile(rf"{_USER}{_HOST}:(?P<path>[\w~/].*)", re.IGNORECASE)
 _BARE_HOST = re.compile(r"([a-z0-9][a-z0-9-]*\.)+[a-z]{2,}/.", re.IGNORECASE)
-# Where a web page's address leaves the repository's: GitHub's, GitLab's and Gitea's forms.
-_PAGE = re.compile(r"/(?:-/)?(?:tree|blob|commits?|releases/tag|src/(?:branch|tag|commit))(?=/)")
 _OWNER_AND_NAME = ("github.com", "bitbucket.org")  # hosts with no deeper groups
+# Where a page's address leaves the repository's on other hosts: GitLab's mark, or a page's name.
+_GITLAB_PAGE = re.compile(r"/-(?=/)")
+_PAGE = re.compile(
+    r"(?=/(?:(?:tree|blob|raw|commits?|releases|pulls?|compare|src/(?:branch|tag|commit))/"
+    r"|archive/.+\.(?:zip|gz)$))"
+)
+# The pages of GitHub, GitLab, Gitea and Bitbucket that show one REF, or a REF/FOLDER.
+_PAGE_OF_REF = re.compile(
+    r"(?:tree|blob|blame|edit|commits?|tags|branch|releases/tag|-/releases|"
+    r"(?:src|raw)(?:/(?:branch|tag|commit)(?=/))?)/(?:refs/(?:heads|tags)/)?(.+)"
+    r"|(?:-/archive/(.+)/[^/]+|archive/(?:refs/(?:heads|tags)/)?(.+?))\.(?:zip|tar\.gz|tar)"
+)
+_HARMLESS_QUERY = re.compile(r"((tab|ref_type|plain|raw|utm_\w+)=[^&]*&?)*")
 
 
 class CannotCollect(Exception):
@@ -29,6 +40,7 @@ class Address:
     identity: str  # equal for every spelling of one repository
     name: str  # a short name for it
     page: str = ""  # BRANCH/FOLDER from a browser. Only the repository knows where the branch ends.
+    unfollowed: str = ""  # a part that may point at other work than the default branch
 
 
 def read_address(cell: str, base: Path) -> Address:
@@ -51,30 +63,28 @@ def read_address(cell: str, base: Path) -> Address:
 def _remote(match: re.Match[str]) -> Address:
     parts = match.groupdict("")
     host, scheme = parts["host"].lower(), parts.get("scheme", "").lower()
-    path = re.split(r"[?#]", parts["path"])[0].rstrip("/.,; ")
+    path, _, query = parts["path"].partition("#")[0].partition("?")
+    path = path.rstrip("/.,; ")
     if host.removeprefix("www.") in _OWNER_AND_NAME:
         host = host.removeprefix("www.")
         steps = path.lstrip("/").split("/")
-        path, rest = "/".join(steps[:2]), steps[2:]
-        marker = _PAGE.match("/".join(["", *rest]))
-        page = "/".join(rest[1:]) if rest[:1] == ["src"] else ""
-        page = marker.string[marker.end() :] if marker else page
+        path, rest = "/".join(steps[:2]), "/".join(steps[2:])
     else:
         # An owner and a name come first, and either may be called `tree`.
-        marker = _PAGE.search(path, path.find("/", 1) + 1)
-        path, page = (path[: marker.start()], path[marker.end() :]) if marker else (path, "")
-        path = path.partition("/-/")[0]
+        marker = _GITLAB_PAGE.search(path) or _PAGE.search(path, path.find("/", 1) + 1)
+        path, rest = (path[: marker.start()], path[marker.start() :]) if marker else (path, "")
     # On the web, a student's own name or token would stand in the way of the staff's credentials.
     user = f"{parts['user']}@" if parts["user"] and not scheme.startswith("http") else ""
     url = f"{scheme}://{user}{host}{parts['port']}/{path}" if scheme else f"{user}{host}:{path}"
     stem = path.strip("/").removesuffix(".git")
     name = "-".join(stem.split("/")[-2:])
-    return Address(url, f"{host}/{stem}".casefold(), name, unquote(page).strip("/"))
+    return Address(url, f"{host}/{stem}".casefold(), name, *_read_page(unquote(rest), query))
 
 
 def _local(path: Path) -> Address:
     text = str(path)
-    cuts = [(text, ""), *((text[: m.start()], text[m.end() :]) for m in _PAGE.finditer(text))]
+    markers = [*_GITLAB_PAGE.finditer(text), *_PAGE.finditer(text)]
+    cuts = [(text, ""), *((text[: m.start()], text[m.start() :]) for m in markers)]
     spellings = [
         (Path(f"{start.removesuffix('/.git').removesuffix('.git')}{suffix}"), page)
         for start, page in cuts
@@ -86,4 +96,13 @@ def _local(path: Path) -> Address:
     except (OSError, ValueError) as error:
         raise CannotCollect(f"{text!r} cannot be opened: {error}") from None
     stem = str(found).removesuffix(".git")
-    return Address(found.as_uri(), stem, Path(stem).name, page.strip("/"))
+    return Address(found.as_uri(), stem, Path(stem).name, *_read_page(page, ""))
+
+
+def _read_page(rest: str, query: str) -> tuple[str, str]:
+    """The REF/FOLDER that follows a repository's address, or else the part that is not followed."""
+    rest = rest.strip("/")
+    if found := _PAGE_OF_REF.fullmatch(rest) or _PAGE_OF_REF.fullmatch(rest.removeprefix("-/")):
+        return "".join(found.groups("")), ""
+    query = "" if _HARMLESS_QUERY.fullmatch(query) else f"?{query}"
+    return "", f"/{rest}{query}" if rest else query

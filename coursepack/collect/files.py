@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from autograder.submission.clutter import without_clutter
+from autograder.submission.clutter import Place, without_clutter
 from autograder.submission.listing import MAX_DEPTH, MAX_ZIP_BYTES, MB
 from coursepack.collect.addresses import CannotCollect
 from coursepack.collect.git import Copy
@@ -23,6 +23,10 @@ class Entry(NamedTuple):
     path: str
 
 
+class NoSuchFolder(CannotCollect):
+    pass
+
+
 def level(copy: Copy, tree: str) -> dict[str, Entry]:
     """What is directly in a tree or a commit, by name."""
     entries = map(_entry, copy.run("ls-tree", "-z", "-l", tree).split("\0")[:-1])
@@ -38,7 +42,7 @@ def find_folder(copy: Copy, commit: str, folder: str) -> tuple[str, str]:
         entry = entries.get(step) or (alike[0] if len(alike) == 1 else None)
         if entry is None or entry.mode in (LINK, SUBMODULE):
             folders = [name for name, entry in entries.items() if entry.mode == FOLDER]
-            raise CannotCollect(
+            raise NoSuchFolder(
                 f"Commit {commit[:10]} has no folder {folder!r}"
                 f"{' (links and submodules are not followed)' if entry else ''}. "
                 f"The folders there are: {', '.join(folders[:10]) or 'none'}."
@@ -53,12 +57,10 @@ def find_folder(copy: Copy, commit: str, folder: str) -> tuple[str, str]:
     return trees[-1], "/".join(steps)
 
 
-def write_files(copy: Copy, tree: str, target: Path) -> list[str]:
-    """Fill a new folder with all but clutter, and return notes on what was left out."""
+def wanted_entries(copy: Copy, tree: str) -> dict[Place, Entry | None]:
+    """All but clutter, and what could lead out of a folder. None stands for a folder."""
     entries = {tuple(entry.path.split("/")): entry for entry in _walk(copy, tree)}
-    if not entries:
-        raise CannotCollect("The commit is empty.")
-    wanted = without_clutter(
+    return without_clutter(
         {
             place: None if entry.mode == FOLDER else entry
             for place, entry in entries.items()
@@ -66,6 +68,12 @@ def write_files(copy: Copy, tree: str, target: Path) -> list[str]:
         },
         MAX_DEPTH,
     )
+
+
+def write_files(copy: Copy, tree: str, target: Path) -> list[str]:
+    """Fill a new folder, and say what was left out."""
+    if not (wanted := wanted_entries(copy, tree)):
+        raise CannotCollect("The commit is empty.")
     leaves = [entry for entry in wanted.values() if entry]
     unfollowed = [entry.path for entry in leaves if entry.mode in (LINK, SUBMODULE)]
     files = [entry for entry in leaves if entry.mode not in (LINK, SUBMODULE)]

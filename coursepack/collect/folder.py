@@ -1,11 +1,12 @@
 """The class's folder: a folder for each team, and what collect keeps between runs."""
 
 import errno
-import itertools
+import hashlib
 import re
 import shutil
 import threading
-from collections.abc import Container, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from coursepack.collect.commits import choose
 from coursepack.collect.files import find_folder, write_files
 from coursepack.collect.git import Copy
 from coursepack.collect.hand_ins import HandIn
+from coursepack.collect.history import History
+from coursepack.collect.review import review
 from coursepack.config.schema import Assignment
 from coursepack.config.times import show_time
 from coursepack.errors import CourseError
@@ -68,10 +71,14 @@ class ClassFolder:
             )
         present = [entry.name for entry in self.root.iterdir()]
         used = {name.casefold() for name in (*present, *names.by_identity.values())}
-        for address in (team.address for team in teams):
-            if address.identity not in names.by_identity:
-                names.by_identity[address.identity] = name = _free_name(address.name, used)
-                used.add(name.casefold())
+        new = [team.address for team in teams if team.address.identity not in names.by_identity]
+        wishes = Counter(_folder_name(address.name).casefold() for address in new)
+        for address in new:
+            name = _folder_name(address.name)
+            # Not by counting, or the order of the list would decide whose marks are whose.
+            if name.casefold() in used or wishes[name.casefold()] > 1:
+                name += f"-{hashlib.sha256(ascii(address.identity).encode()).hexdigest()[:6]}"
+            names.by_identity[address.identity] = name
         write_atomically(path, msgspec.json.encode(names))
         listed = [names.by_identity[team.address.identity] for team in teams]
         for name in set(names.by_identity.values()) - set(listed):
@@ -79,10 +86,12 @@ class ClassFolder:
         return listed
 
     def collect(self, team: HandIn, name: str) -> tuple[Collected, bool]:
-        """The team's row, and whether all went well."""
+        """The team's row, and whether its files were fetched and taken."""
         row = Collected(self.name, name, NOT_COLLECTED, team.address.url)
         copy = Copy(self.kept / f"{name}.git", self.stopping)
-        stale = []
+        stale: list[str] = []
+        notes: list[str] = []
+        doubts: list[str] = []
         try:
             if team.problem:
                 raise CannotCollect(team.problem)
@@ -92,11 +101,15 @@ class ClassFolder:
                 if not copy.is_fetched:
                     raise
                 stale.append(f"{problem} This is from what an earlier run fetched.")
-            choice = choose(copy, team, self.assignment)
-            taken, news = self._fill(name, copy, choice.commit.hash, choice.folder)
+            history = History(copy, self.assignment.due.tzinfo)
+            choice = choose(history, team, self.assignment)
+            notes, doubts = review(history, team, choice, self.assignment.windows)
+            taken, news = self._fill(name, copy, choice.commit.hash, choice.asked.folder)
         except CannotCollect as problem:
             self._remove(name)
-            return replace(row, note=" ".join([*stale, str(problem)])), False
+            said = _joined([*stale, str(problem), *doubts, *team.doubts, *team.notes])
+            return replace(row, note=said), False
+        doubts = [*stale, *doubts, *taken.notes, *team.doubts]
         return replace(
             row,
             status=COLLECTED,
@@ -104,7 +117,8 @@ class ClassFolder:
             commit=taken.commit,
             commit_time=show_time(choice.commit.time),
             submitted=show_time(choice.submitted),
-            note=" ".join([*stale, *choice.notes, *taken.notes, *news]),
+            note=_joined([*notes, *team.notes, *news, *doubts]),
+            doubts=_joined(doubts),
         ), not stale
 
     def _fill(self, name: str, copy: Copy, commit: str, folder: str) -> tuple[Taken, list[str]]:
@@ -145,9 +159,12 @@ class ClassFolder:
             record.unlink()
 
 
-def _free_name(wish: str, used: Container[str]) -> str:
+def _joined(sentences: list[str]) -> str:
+    return " ".join(dict.fromkeys(sentences))
+
+
+def _folder_name(wish: str) -> str:
     stem = re.sub(r"[^\w-]+", "-", wish, flags=re.ASCII).strip("-")[:45]
     if re.fullmatch(_NOT_TEXT, stem) or stem.casefold() in ("names", "autograder", *ASSIGNMENTS):
-        stem = f"team-{stem}".rstrip("-")
-    spellings = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(name for name in spellings if name.casefold() not in used)
+        return f"team-{stem}".rstrip("-")
+    return stem

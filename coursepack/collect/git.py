@@ -4,6 +4,7 @@ Only commands that read or copy objects are used. Nothing is checked out, so not
 repository is run. Every argument that comes from a cell follows `--`, or is a listed ref or a hash.
 """
 
+import json
 import os
 import re
 import shutil
@@ -17,15 +18,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
+import msgspec
+
 from autograder.submission.listing import MB
 from coursepack.collect.addresses import SCHEMES, CannotCollect
+from coursepack.system.files import write_atomically
 
 MOST_FETCHED_BYTES = 300 * MB
 PATIENCE = 60  # seconds in which nothing arrives
 LONGEST_FETCH = 900  # seconds
 SETTINGS = {
     "core.hooksPath": os.devnull,
-    "credential.interactive": "false",
     "fetch.unpackLimit": "1",  # keep what arrives packed, so that its size on disk is what arrived
     "gc.auto": "0",
     "maintenance.auto": "false",
@@ -35,12 +38,18 @@ ENVIRONMENT = {
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_TERMINAL_PROMPT": "0",
-    "GIT_ASKPASS": "",
-    "GCM_INTERACTIVE": "never",
-    "SSH_ASKPASS_REQUIRE": "never",
 }
+# No window asks for a password, once for each team, unless the staff's own settings say so.
+DEFAULTS = {"GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
 # Set when a command is run from one of git's own hooks, and meant for another repository.
 _INHERITED = re.compile(r"GIT_(\w*DIR(ECTORY|ECTORIES)?|WORK_TREE|INDEX_FILE|NAMESPACE)")
+
+
+class Sighting(msgspec.Struct):
+    """The server's branches and tags, and when a run last found them so. 0 is not known."""
+
+    time: float
+    refs: dict[str, str]
 
 
 class Copy:
@@ -48,7 +57,7 @@ class Copy:
 
     def __init__(self, folder: Path, stopping: threading.Event) -> None:
         self.folder, self.stopping = folder, stopping
-        self._listing = folder / "remote-refs"
+        self._listing, self._sightings = folder / "remote-refs", folder / "sightings.json"
 
     @property
     def is_fetched(self) -> bool:
@@ -56,11 +65,28 @@ class Copy:
 
     def update(self, url: str) -> None:
         """Fetch the branches and tags, if any has moved."""
+        started = time.time()
         listed = self.run("ls-remote", "--symref", "--", url, "HEAD", "refs/heads/*", "refs/tags/*")
         if "\trefs/heads/" not in listed:
             raise CannotCollect("The repository is empty.")
-        if self.is_fetched and self._listing.read_bytes() == os.fsencode(listed):
-            return
+        earlier = self.sightings()
+        if not self.is_fetched or self._listing.read_bytes() != os.fsencode(listed):
+            self._fetch(url, listed)
+        now = Sighting(started, _refs(listed))
+        seen = [*(each for each in earlier if each.refs != now.refs), now]
+        # By json, since msgspec refuses the lone surrogates that a branch's name may have.
+        write_atomically(self._sightings, json.dumps(msgspec.to_builtins(seen)).encode())
+        write_atomically(self._listing, os.fsencode(listed))
+
+    def sightings(self) -> list[Sighting]:
+        """Oldest first. Nothing is pruned from the copy, so their commits are all still in it."""
+        if self._sightings.exists():
+            return msgspec.convert(json.loads(self._sightings.read_bytes()), list[Sighting])
+        if self.is_fetched:  # by release 1.1.0
+            return [Sighting(0, _refs(os.fsdecode(self._listing.read_bytes())))]
+        return []
+
+    def _fetch(self, url: str, listed: str) -> None:
         if not self.is_fetched:
             shutil.rmtree(self.folder, ignore_errors=True)
             hashes = "sha256" if re.search(r"(?m)^\w{64}\t", listed) else "sha1"
@@ -77,7 +103,6 @@ class Copy:
             if not self.is_fetched:
                 shutil.rmtree(self.folder)
             raise
-        self._listing.write_bytes(os.fsencode(listed))
 
     def default_branch(self, branches: list[str]) -> str:
         listed = os.fsdecode(self._listing.read_bytes())
@@ -125,7 +150,7 @@ class Copy:
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,
-            env=inherited | ENVIRONMENT,
+            env=DEFAULTS | inherited | ENVIRONMENT,
             start_new_session=True,  # with no terminal, ssh cannot ask for a password either
         ) as process:
             try:
@@ -152,7 +177,9 @@ class Copy:
             if process.returncode is not None:
                 return
             if now - last_growth > PATIENCE:
-                raise CannotCollect(f"The server sent nothing for {PATIENCE} seconds.")
+                raise CannotCollect(
+                    f"The server sent nothing for {PATIENCE} seconds, or a sign-in went unanswered."
+                )
             if now - started > LONGEST_FETCH:
                 raise CannotCollect(f"The fetch took over {LONGEST_FETCH // 60} minutes.")
         raise KeyboardInterrupt
@@ -168,6 +195,10 @@ class Copy:
         """Remove what a git that was killed left. One collect at a time uses the folder."""
         for path in [*self.folder.rglob("*.lock"), *self.folder.glob("objects/pack/tmp_*")]:
             path.unlink(missing_ok=True)
+
+
+def _refs(listed: str) -> dict[str, str]:
+    return {name: hash for hash, name in re.findall(r"(?m)^(\w+)\t(refs/[^^\n]+)$", listed)}
 
 
 def _explain(command: str, errors: bytes) -> str:

@@ -12,6 +12,7 @@ from autograder.faults import GraderError
 from autograder.lateness import seconds_after, verdict
 from autograder.sandbox.process import confinement_gap
 from coursepack.batch.grading import grade_all
+from coursepack.batch.names import with_earlier_names
 from coursepack.batch.outputs import Outputs
 from coursepack.batch.page import render_page
 from coursepack.batch.regrade import moves, to_keep
@@ -47,6 +48,7 @@ def run(course: Course, args: argparse.Namespace) -> int:
         submissions, doubts = find_submissions(tree, outputs.places_in(args.submission), name)
         if not submissions:
             raise CourseError(f"{args.submission} holds no submissions (a folder or a zip each)")
+        submissions = with_earlier_names(submissions, outputs.earlier())
         marks_file = MarksFile(args.csv, assignment, [one.name for one in submissions])
         marks_file.read()  # so that a damaged file stops the run before it grades
         warnings += [*doubts, *marks_file.strays()]
@@ -110,6 +112,9 @@ def _remark_on_hand_in(row: ScoreRow, assignment: Assignment) -> None:
     team = row.submission.team
     if team.note and team.note != row.note:
         row.remarks.append(team.note)
+    row.remarks += row.left_out
+    if (folder := row.submission.place[-1]) != row.submission.name:
+        row.remarks.append(f"Its folder is {folder}. The name differs so that no marks move.")
     if team.commit and row.several_solutions:
         row.remarks.append("To choose one, give its Folder in the list of hand-ins.")
     with suppress(ValueError):  # there is none, or gradebook will say what is wrong with it

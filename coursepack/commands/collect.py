@@ -4,19 +4,18 @@ import argparse
 import os
 import shutil
 import sys
-from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from filelock import Timeout
 
 from coursepack.collect.folder import ClassFolder
-from coursepack.collect.hand_ins import HandIn, read_hand_ins
+from coursepack.collect.form import read_form
+from coursepack.collect.hand_ins import HandIn, make_teams
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.records.collected import COLLECTED, Collected, collected_rows
-from coursepack.records.extensions import Extensions, read_extensions
+from coursepack.records.extensions import read_extensions
 from coursepack.records.tables import csv_bytes
 from coursepack.system.files import write_atomically
 from coursepack.system.terminal import one_line, progress, section
@@ -31,7 +30,8 @@ def run(course: Course, args: argparse.Namespace) -> int:
         raise CourseError("git is not installed, or not on PATH")
     assignment = course.config.assignments[args.assignment]
     extensions = read_extensions(args.extensions, course.config, args.assignment)
-    teams, remarks = read_hand_ins(args.hand_ins, assignment.due.tzinfo, extensions)
+    listed, remarks = read_form(args.hand_ins, assignment.due)
+    teams = make_teams(listed, args.hand_ins.parent, assignment, extensions)
     for team in teams:
         if team.address.url.startswith("file:") and course.root == Path(team.address.identity):
             team.problem = "That is the course's own repository, which holds the solutions."
@@ -47,16 +47,18 @@ def run(course: Course, args: argparse.Namespace) -> int:
     except Timeout:
         raise CourseError(f"another collect is at work in {folder.root}") from None
 
-    doubts = list(_doubts(teams, extensions))
-    for warning in [*remarks, *extensions.remarks, *doubts]:
+    emails = {student.email.casefold() for team in teams for student in team.students}
+    in_the_list = dict.fromkeys(doubt for team in teams for doubt in team.doubts)
+    findings = [*extensions.unapplied(emails), *in_the_list]
+    for warning in [*remarks, *extensions.remarks, *findings]:
         print(one_line(warning, "warning: "), file=sys.stderr)
     taken = [row for row, _ in done if row.status == COLLECTED]
     print(f"Teams collected: {len(taken)} of {len(teams)}.")
     missed = [row for row, _ in done if row.status != COLLECTED]
-    for heading, listed in (("Not collected", missed), ("To look at", taken)):
-        section(heading, [f"{row.submission}: {row.note}" for row in listed if row.note])
+    for heading, some in (("Not collected", missed), ("To look at", taken)):
+        section(heading, [f"{row.submission}: {row.note}" for row in some if row.note])
     print(f"\nEach team's commit and time: {folder.csv}")
-    return 0 if all(well for _, well in done) and not doubts else 1
+    return 0 if all(well for _, well in done) and not findings else 1
 
 
 def _collect_all(
@@ -73,11 +75,3 @@ def _collect_all(
     finally:
         folder.stopping.set()
         pool.shutdown(cancel_futures=True)
-
-
-def _doubts(teams: list[HandIn], extensions: Extensions) -> Iterator[str]:
-    emails = Counter(student.email.casefold() for team in teams for student in team.students)
-    yield from extensions.unapplied(emails)
-    for email, count in emails.items():
-        if email and count > 1:
-            yield f"{email} is listed with {count} repositories. Keep the row that counts."

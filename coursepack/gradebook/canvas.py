@@ -22,7 +22,7 @@ from coursepack.records.tables import (
 # In the order that Canvas's importer needs.
 IDENTIFYING = ["Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"]
 IDENTIFYING += ["Integration ID", "Root Account", "Section"]
-EXCUSED = "EX"
+EXCUSED, UNASSIGNED = "EX", "N/A"
 
 
 @dataclass
@@ -66,6 +66,11 @@ def canvas_import(path: Path, finals: Sequence[Final], config: Config, name: str
             result.findings.append(f"{who} has no final score, and was left out")
         else:
             result.rows.append([*identity, show_number(score)])
+            if record.row[column].upper() == UNASSIGNED:
+                result.findings.append(
+                    f"{who} has {UNASSIGNED} in Canvas, which will drop the score of "
+                    f"{show_number(score)}. Assign the work to them there, before the import"
+                )
     return result
 
 

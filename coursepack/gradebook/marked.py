@@ -55,7 +55,8 @@ class MarkedClass:
         self.marks = {name: self._read(mark) for name, mark in self.typed.items()}
         self.changed = self.results.changed_since_marked(self.file, self.typed)
         records = self.results.table.records
-        self.times = TimeReader(assignment.due.tzinfo, (record[TIME] for record in records))
+        times = (record[TIME] for record in records)
+        self.times = TimeReader(assignment.due.tzinfo, times, near=assignment.due)
 
     def book(self, extensions: Extensions) -> Book:
         table = self.results.table
@@ -114,6 +115,8 @@ class MarkedClass:
             status = "Unmarked" if lacking else GRADED
         if entry.name in self.changed:
             notes.append("Its files changed after they were marked")
+        if entry.doubts:
+            notes.append(f"Check: {entry.doubts}".rstrip("."))
         cells = record.row.padded(len(self.results.table.header.cells))
         late = None if total is None else 0
         if record[TIME]:
@@ -172,6 +175,8 @@ class MarkedClass:
                     "an earlier value again. Was a spreadsheet saved over it?"
                 )
         for entry in self.results.entries.values():
+            if entry.doubts:
+                yield f"the grade of {entry.name} may be wrong. {entry.doubts}"
             for email, hours in entry.kept.extensions.items():
                 if email not in extensions.hours:
                     yield f"collect allowed {email} {hours} hours, which --extensions lacks"

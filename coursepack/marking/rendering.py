@@ -20,7 +20,10 @@ from coursepack.uploads.isolation import SECONDS, ReadFailed, isolated
 PICTURE_SECONDS = 30
 COMMENTS_A_TERM = 20
 LINES_ABOVE, LINES_BELOW = 2, 7  # of code around a comment
-NO_COPY = "Batch kept no files for it. If there are any, run batch again."
+NO_COPY = (
+    "Batch kept no copy of its files, as release 1.0.0 never did. "
+    "If any were handed in, run batch again."
+)
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import platform
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -14,6 +15,7 @@ from autograder.rotla.diagram.model import Drawing
 from coursepack.marking.anonymise import anonymiser
 from coursepack.marking.session import OVERRULED, ListedTeam, MarkingSession
 from coursepack.records.flags import Flag, same_game_flag, with_diagram_flags
+from coursepack.records.results import Entry
 from coursepack.records.scores import GRADED, refusal_note
 from coursepack.uploads.contents import Upload
 from coursepack.uploads.ocr import is_quick
@@ -57,7 +59,8 @@ def team_page(
         "findings": findings,
         "compare": compare,
         "flags": [_with_team_numbers(flag, teams) for flag in flags] if hide_names else flags,
-        "note": _note(team.entry.note, outcome),
+        "note": _note(team.entry.note, outcome).replace(team.entry.doubts, "").strip(),
+        "missing": partial(_missing, team.entry, upload),
         "outcome": outcome,
         "overruled": OVERRULED,
         "python": platform.python_version(),
@@ -79,6 +82,17 @@ def state(session: MarkingSession, team: ListedTeam) -> dict[str, Any]:
         "unmarked": [each.key for each in teams if each.entry.name in progress.unmarked],
         "phrases": progress.phrases,
     }
+
+
+def _missing(entry: Entry, upload: Upload, what: str) -> str:
+    """What to say in place of something that is not there. Batch's copy may lack it."""
+    if upload.problems or entry.kept.copy_is_whole is False:
+        return f"No {what} can be shown. The notice beside the marks says what was left out."
+    if entry.kept.copy_is_whole is None:
+        return (
+            f"No {what} is among the files that were kept. Run batch again to see if any was not."
+        )
+    return f"No {what} was handed in."
 
 
 def _tab(parts: Iterable[str]) -> str:

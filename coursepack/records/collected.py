@@ -1,5 +1,6 @@
 """collected.csv: what `collect` took for each student. `batch` reads it as the class's roster."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -14,8 +15,13 @@ KEPT = ".collect"  # the folder with collect's copies of the repositories
 COLLECTED, NOT_COLLECTED = "Collected", "Not collected"
 COLUMNS = [
     *("Name", "SID", "Email", "Extension (hours)", "Assignment", "Submission", "Status"),
-    *("Repository", "Folder", "Commit", "Commit Time", "Submission Time", "Note"),
+    *("Repository", "Folder", "Commit", "Commit Time", "Submission Time", "Note", "Doubts"),
 ]
+# Release 1.1.0 kept its doubts only in the note. These are its words, and must stay as they are.
+_DOUBT_OF_1_1_0 = re.compile(
+    "an earlier run fetched|was not merged|(Later commits|closed|submodules) were left out|"
+    "LFS was not used|from another row|dated (after it was submitted|before its parent)"
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,11 @@ class Collected:
     commit_time: str = ""
     submitted: str = ""
     note: str = ""
+    doubts: str = ""  # the part of the note that may make the grade wrong
+
+
+def doubts_of_1_1_0(note: str) -> str:
+    return note if _DOUBT_OF_1_1_0.search(note) else ""
 
 
 def collected_rows(teams: Iterable[tuple[list[Student], Collected]]) -> Iterator[list[str]]:
@@ -43,7 +54,7 @@ def collected_rows(teams: Iterable[tuple[list[Student], Collected]]) -> Iterator
 def read_collected(stream: IO[bytes], assignment: str) -> dict[str, Team]:
     """Teams by the name of their folder."""
     names, remedy = dict.fromkeys(COLUMNS, ""), "Run `coursepack collect` again."
-    table = read_table(Path(COLLECTED_CSV), names, COLUMNS, remedy, stream.read())
+    table = read_table(Path(COLLECTED_CSV), names, COLUMNS[:-1], remedy, stream.read())
     check_width(table)
     teams: dict[str, Team] = {}
     for row in table.records:
@@ -52,7 +63,9 @@ def read_collected(stream: IO[bytes], assignment: str) -> dict[str, Team]:
                 f"{COLLECTED_CSV} says that these were collected for {row['Assignment']}, by its "
                 f"dates. Collect {assignment} into another folder."
             )
-        team = Team([], row["Submission Time"], row["Commit"], row.text("Note"))
+        note = row.text("Note")
+        doubts = row.text("Doubts") if "Doubts" in table.columns else doubts_of_1_1_0(note)
+        team = Team([], row["Submission Time"], row["Commit"], note, doubts)
         student = Student(row.text("Name"), row["SID"], row["Email"], row["Extension (hours)"])
         teams.setdefault(row.text("Submission"), team).students.append(student)
     return teams

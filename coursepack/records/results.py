@@ -1,6 +1,7 @@
 """Reads back what a batch wrote: from the CSV to the students, the reports and the files."""
 
 import json
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +10,13 @@ from typing import Any
 import msgspec
 
 from coursepack.errors import CourseError
+from coursepack.records.collected import doubts_of_1_1_0
 from coursepack.records.flags import Flag, read_flags
 from coursepack.records.marks import Mark, MarksFile, Spellings
 from coursepack.records.roster import Student
 from coursepack.records.scores import SCORE_COLUMNS, STUDENT_COLUMNS
 from coursepack.records.tables import Record, Table, read_table
+from coursepack.system.folders import lock_on
 
 FORMAT = 1  # of the reports folder and the CSV's columns; see docs/staff/class-grading.md
 INDEX = "index.json"
@@ -29,6 +32,9 @@ class Kept(msgspec.Struct, omit_defaults=True):
     commit: str = ""
     extensions: dict[str, str] = {}  # the hours that collect allowed for, by address
     flags: list[Flag] = []
+    # What may make the grade wrong, for staff alone. This and the next are None up to 1.1.0.
+    doubts: str | None = None
+    copy_is_whole: bool | None = None
 
 
 class Index(msgspec.Struct):
@@ -49,6 +55,10 @@ class Entry:
     flags: list[Flag]
     kept: Kept
     records: list[Record]  # its rows of the CSV, one for each student
+
+    @property
+    def doubts(self) -> str:
+        return doubts_of_1_1_0(self.note) if self.kept.doubts is None else self.kept.doubts
 
 
 @dataclass(frozen=True)
@@ -105,7 +115,27 @@ def reports_folder(csv: Path) -> Path:
     return csv.with_name(f"{csv.stem}-reports")
 
 
+def ready_folder(csv: Path) -> Path:
+    """Holds a finished run's `csv`, `page` and `reports` until all three are in place."""
+    return csv.with_name(f".{csv.name}-ready")
+
+
+def put_in_place(csv: Path) -> None:
+    """If batch is killed in here, whoever reads the results next does the rest."""
+    ready, reports = ready_folder(csv), reports_folder(csv)
+    if not ready.exists():
+        return
+    with lock_on(ready):
+        for name, place in (("csv", csv), ("page", csv.with_suffix(".html")), ("reports", reports)):
+            if (ready / name).exists():
+                if place.is_dir():
+                    place.rename(ready / "earlier")
+                (ready / name).replace(place)
+        shutil.rmtree(ready, ignore_errors=True)
+
+
 def read_index(csv: Path) -> Index | None:
+    put_in_place(csv)
     path = reports_folder(csv) / INDEX
     try:
         index = msgspec.convert(json.loads(path.read_bytes()), Index)
@@ -121,8 +151,8 @@ def read_index(csv: Path) -> Index | None:
 def read_results(csv: Path) -> Results:
     names = dict.fromkeys([*STUDENT_COLUMNS, *SCORE_COLUMNS], "")
     required = ["Submission", "Status", "Score"]
-    table = read_table(csv, names, required, "Give the CSV that `coursepack batch` wrote.")
     index = read_index(csv)
+    table = read_table(csv, names, required, "Give the CSV that `coursepack batch` wrote.")
     kept = index.submissions if index else {}
     spelling = Spellings(name for name, entry in kept.items() if entry.report)
     by_report = {entry.report: name for name, entry in kept.items() if entry.report}

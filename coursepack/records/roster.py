@@ -31,6 +31,7 @@ class Team:
     submitted: str = ""
     commit: str = ""
     note: str = ""  # collect's
+    doubts: str = ""  # the part of it that may make the grade wrong
 
 
 class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]

@@ -150,15 +150,19 @@ def read_table(
         raise CourseError(
             f"{path} has no header row with the columns {', '.join(required)}. {remedy}"
         )
-    header = replace(rows[0], cells=rows[0].cells[: rows[0].filled[-1] + 1])
-    found = places(header)
+    header, found = rows[0], places(rows[0])
     for name in required:
         if name not in found:
             raise header.error(f"the header has no column {name!r}. {remedy}")
     for name, columns in found.items():
         if len(columns) > 1:
             raise header.error(f"the header has the column {name!r} twice. Remove one.")
-    place = {name: columns[0] for name, columns in found.items()}
+    return table_from(above, rows, {name: columns[0] for name, columns in found.items()})
+
+
+def table_from(above: list[Row], rows: list[Row], place: dict[str, int]) -> Table:
+    """The first of the rows is the header."""
+    header = replace(rows[0], cells=rows[0].cells[: rows[0].filled[-1] + 1])
     heading = rows[0].labels  # repeated where files were pasted together
     return Table(above, header, place, [Record(r, place) for r in rows[1:] if r.labels != heading])
 

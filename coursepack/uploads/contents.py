@@ -78,7 +78,10 @@ def _read(copy: Path, settings: Settings | None, use_parser: bool) -> Upload:
         listing = _list_files(copy, assignment)
     except Refused as refusal:
         return Upload(problems=[str(refusal)])
-    upload = Upload(files=[str(path) for path in listing if path.name[0] != "."][:MAX_LISTED])
+    paths = [str(path) for path in listing if path.name[0] != "."]
+    upload = Upload(files=paths[:MAX_LISTED])
+    if len(paths) > MAX_LISTED:
+        upload.problems.append(f"Only {MAX_LISTED} of its {len(paths):,} files are listed.")
     accepted = None
     if settings:
         with suppress(Refused):
@@ -89,7 +92,7 @@ def _read(copy: Path, settings: Settings | None, use_parser: bool) -> Upload:
     package = ("rotla/" if accepted else "") if assignment == "rotla" else None
     _parse_sources(upload, package, use_parser)
     if not settings:
-        answers = [path for path in upload.files if PurePosixPath(path).suffix.lower() in PICTURES]
+        answers = [path for path in paths if PurePosixPath(path).suffix.lower() in PICTURES]
         _add_viewer_files(upload, listing, answers)
         return upload
     work = _Work(settings, submission)

@@ -219,6 +219,13 @@ def test_the_staffs_own_files_among_the_reports_are_not_deleted(folder, tmp_path
     assert (tmp_path / "scores-reports" / "notes.txt").read_text() == "mine"
 
 
+def test_the_staffs_own_page_is_not_replaced(folder, tmp_path, capsys):
+    (tmp_path / "index.html").write_text("<title>Marking notes</title>")
+    assert run(folder("one"), tmp_path / "index.csv") == 2
+    assert "index.html would be replaced, but batch did not write it" in capsys.readouterr().err
+    assert (tmp_path / "index.html").read_text() == "<title>Marking notes</title>"
+
+
 def test_without_confinement_it_goes_on_only_when_told_to(folder, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(batch, "confinement_gap", lambda: "no Landlock")
     source = folder("one")

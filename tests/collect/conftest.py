@@ -1,6 +1,7 @@
 """Repositories that the tests make. None is reached over a network."""
 
 import csv
+import io
 import os
 import subprocess
 from datetime import datetime, timedelta
@@ -75,18 +76,11 @@ def repository(tmp_path):
 
 
 @pytest.fixture
-def collect(tmp_path):
-    """Collects rows of Repository, Folder, Commit and Submitted: the status and the result."""
+def collect_file(tmp_path):
+    """Collects a list that is given as text: the status, and the rows of collected.csv."""
 
-    def run(*rows, assignment="rotla", extensions=None):
-        with (tmp_path / "hand-ins.csv").open("w", newline="") as stream:
-            writer = csv.writer(stream)
-            writer.writerow(["Name", "SID", "Email", "Repository", "Folder", "Commit", "Submitted"])
-            for number, row in enumerate(rows, 1):
-                cells = [row] if isinstance(row, str) else row
-                writer.writerow(
-                    [f"Sample {number}", f"00{number}", f"s{number}@example.edu", *cells]
-                )
+    def run(text, assignment="rotla", extensions=None):
+        (tmp_path / "hand-ins.csv").write_text(text, "utf-8")
         options = []
         if extensions:
             (tmp_path / "extensions.csv").write_text(extensions)
@@ -97,5 +91,21 @@ def collect(tmp_path):
             return status, []
         with (tmp_path / "class" / "collected.csv").open(encoding="utf-8-sig") as stream:
             return status, list(csv.DictReader(stream))
+
+    return run
+
+
+@pytest.fixture
+def collect(collect_file):
+    """Collects rows of Repository, Folder, Commit and Submitted, each of another student."""
+
+    def run(*rows, **options):
+        stream = io.StringIO()
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(["Name", "SID", "Email", "Repository", "Folder", "Commit", "Submitted"])
+        for number, row in enumerate(rows, 1):
+            cells = [row] if isinstance(row, str) else row
+            writer.writerow([f"Sample {number}", f"00{number}", f"s{number}@example.edu", *cells])
+        return collect_file(stream.getvalue(), **options)
 
     return run

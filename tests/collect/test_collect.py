@@ -105,24 +105,34 @@ exec sh -c "$last"'''
     assert (tmp_path / "unasked").read_text() == "never\n"
 
 
-def test_a_server_that_wants_a_password_is_not_waited_for(collect, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("askpass", "cause"),
+    [("", "Username"), ("echo staff", "Authentication"), ("sleep 60", "sign-in")],
+)
+def test_the_staffs_sign_in_is_used_and_not_waited_for(
+    collect, tmp_path, monkeypatch, askpass, cause
+):
+    sent = set()
+
     class Locked(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
+            sent.add(self.headers["Authorization"])
             self.send_response(401)
             self.send_header("WWW-Authenticate", 'Basic realm="sample"')
             self.end_headers()
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setenv("GIT_ASKPASS", str(script(tmp_path / "ask", f"touch {tmp_path}/asked")))
+    monkeypatch.setenv("GIT_ASKPASS", askpass and str(script(tmp_path / "ask", askpass)))
+    if "sleep" in askpass:
+        monkeypatch.setattr(git, "PATIENCE", 0.5)
     with http.server.HTTPServer(("127.0.0.1", 0), Locked) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         try:
             status, [row] = collect(f"http://127.0.0.1:{server.server_port}/o/r")
         finally:
             server.shutdown()
-    assert (status, (tmp_path / "asked").exists()) == (1, False)
-    assert "the staff have no access" in row["Note"]
-    assert "Username" in row["Note"]
+    assert (status, cause in row["Note"]) == (1, True)
+    assert ("Basic c3RhZmY6c3RhZmY=" in sent) == (askpass == "echo staff")  # staff:staff
 
 
 def test_a_server_that_says_nothing_is_given_up(collect, monkeypatch):
@@ -157,12 +167,15 @@ def test_a_second_run_touches_only_what_changed(repository, collect, tmp_path, m
     assert kept == {"same/old.txt", "same/note.txt", "moved/work.txt", "deleted/old.txt"}
 
 
-def test_names_survive_a_spreadsheet_and_another_order(repository, collect):
+def test_names_survive_a_spreadsheet_and_another_order(repository, collect, tmp_path):
     repos = [*map(repository, ["a/rotla", "b/RotLA", "007", "sep-22"])]
     for repo in repos:
         repo.commit()
     names = [row["Submission"] for row in collect(*(repo.url for repo in repos))[1]]
-    assert names == ["team-rotla", "team-RotLA-2", "team-007", "team-sep-22"]
+    assert [name[:-7] for name in names[:2]] == ["team-rotla", "team-RotLA"]
+    assert names[2:] == ["team-007", "team-sep-22"]
+    assert [row["Submission"] for row in collect(repos[1].url)[1]] == names[1:2]
+    shutil.rmtree(tmp_path / "class")
     assert [row["Submission"] for row in collect(repos[1].url, repos[0].url)[1]] == names[1::-1]
 
 

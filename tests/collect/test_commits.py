@@ -1,9 +1,9 @@
 import re
+import time
 
 import pytest
 
-from coursepack.collect.hand_ins import read_hand_ins
-from coursepack.records.extensions import Extensions
+from tests.collect.conftest import DUE
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_a_side_branch_counts_from_its_merge_and_is_named_until_then(repository,
     repo.git("merge", "--no-ff", "-m", "Merge", "runs", hours=200)
     _, [row] = collect(repo.url)
     assert row["Commit"] == on_main
-    assert "Branch runs was not merged, and also has SingleGameRun.txt" in row["Note"]
+    assert "Branch runs was not merged, and changes SingleGameRun.txt" in row["Doubts"]
 
 
 @pytest.mark.parametrize(
@@ -197,19 +197,126 @@ def test_the_teammate_without_the_extension_is_named(repository, collect):
     assert "Extensions differ. For s2@example.edu, it is late by 10:00:00" in row["Note"]
 
 
-def test_a_named_late_commit_that_left_the_folder_alone_is_noted(repository, collect):
+def test_a_named_late_commit_that_left_the_folder_alone_is_on_time(repository, collect):
     repo = repository()
     repo.commit(-1, {"two/x": ""})
     last = repo.commit(62, {"three/x": ""})
     [row] = collect([repo.url, "two", last])[1]
-    assert row["Commit"] == last
-    assert "the same in both" in row["Note"]
-    assert "the same in both" not in collect(repo.url)[1][0]["Note"]
+    assert (row["Commit"], row["Submission Time"][:16]) == (last, "2030-09-18 19:00")
+    assert "They differ in three/x." in collect(repo.url)[1][0]["Note"]
 
 
-def test_a_forms_own_headings_are_read_or_named(tmp_path):
-    path = tmp_path / "form.csv"
-    path.write_text("Email,Repository,Commit hash (optional),Handed in when?\na@b.edu,r,abcd,x\n")
-    [team], remarks = read_hand_ins(path, None, Extensions())
-    assert team.requests[0].commit == "abcd"
-    assert remarks == ["the column 'Handed in when?' was passed over. Is it Submitted?"]
+@pytest.mark.parametrize("change", ["nothing", "clutter", "mode", "undone"])
+def test_late_commits_that_leave_the_same_files_cost_nothing(repository, collect, change):
+    repo = repository()
+    on_time = repo.commit(-1, {"work.txt": "done"})
+    if change == "clutter":
+        repo.commit(60, {".idea/x.xml": "", "__pycache__/x.pyc": "", "a/.DS_Store": ""})
+    elif change == "mode":
+        (repo.path / "work.txt").chmod(0o755)
+    elif change == "undone":
+        repo.commit(59, {"work.txt": "second thoughts"})
+        repo.commit(60, {"work.txt": "done"})
+    repo.git("commit", "--allow-empty", "-qam", "Final", hours=62)
+    [row] = collect(repo.url)[1]
+    assert (row["Commit"], row["Submission Time"][:16]) == (on_time, "2030-09-18 19:00")
+    assert (row["Doubts"], "late by" in row["Note"]) == ("", False)
+
+
+def test_a_teammates_late_form_after_other_work_costs_nothing(repository, collect):
+    repo = repository()
+    done = repo.commit(-2, {"two/x": ""})
+    repo.commit(60, {"three/x": ""})
+    first, second = ([repo.url, "two", "", at] for at in ("2030-09-18 19:00", "2030-09-21 12:00"))
+    for row in collect(second, first)[1]:
+        assert (row["Commit"], row["Submission Time"][:16]) == (done, "2030-09-18 19:00")
+    assert "before the deadline, but submitted after" in collect(second)[1][0]["Note"]
+
+
+def test_a_form_on_time_for_other_files_does_not_cover_late_ones(history, collect):
+    repo, commits = history
+    repo.git("tag", "final", commits[62])
+    for first, second in [("final", "final"), (commits[-24], commits[0])]:
+        _, rows = collect(
+            [repo.url, "", first, "2030-09-18 20:00"], [repo.url, "", second, "2030-09-21 12:00"]
+        )
+        assert rows[0]["Submission Time"][:16] == "2030-09-21 12:00"
+
+
+def test_a_time_without_seconds_covers_its_minute(repository, collect):
+    repo = repository()
+    draft, last = repo.commit(-24), repo.commit(-110 / 3600)
+    [row] = collect([repo.url, "", "", "2030-09-18 19:58"])[1]
+    assert (row["Commit"], row["Note"]) == (last, "")
+    [row] = collect([repo.url, "", "", "2030-09-18 19:58:00"])[1]
+    assert row["Commit"] == draft
+    assert "They change work.txt" in row["Doubts"]
+
+
+@pytest.mark.parametrize("page", ["", "/tree/main", "/tree/main/p2"])
+def test_a_branch_that_only_changes_files_is_named(repository, collect, page):
+    repo = repository()
+    starter = repo.commit(-50, {"p2/game.py": "starter"})
+    for branch, hours, files in [
+        ("work", -5, {"p2/game.py": "finished"}),
+        ("settings", -5, {".idea/x.xml": ""}),
+        ("squashed", -5, {"p2/README.md": "names"}),
+        ("next", 300, {"p2/game.py": "next project"}),
+    ]:
+        repo.git("switch", "-qc", branch, starter)
+        repo.commit(hours, files)
+    repo.git("switch", "-q", "main")
+    repo.commit(-2, {"p2/README.md": "names"})
+    [row] = collect(repo.url + page)[1]
+    assert re.findall(r"Branch (\w+) was not merged", row["Doubts"]) == ["work"]
+    assert re.findall(r"Branch (\w+) was not merged", row["Note"]) == ["next", "work"]
+
+
+def test_a_folder_that_is_only_on_a_branch_is_pointed_to(repository, collect):
+    repo = repository()
+    repo.commit(-50)
+    repo.git("switch", "-qc", "work")
+    repo.commit(-5, {"p2/game.py": ""})
+    repo.git("switch", "-q", "main")
+    [row] = collect([repo.url, "p2"])[1]
+    assert (row["Status"], "Branch work was not merged" in row["Note"]) == ("Not collected", True)
+
+
+def test_an_address_is_followed_or_said_not_to_be(history, collect):
+    repo, commits = history
+    repo.git("tag", "v1", commits[-24])
+    for address in (f"{repo.url}/-/tags/v1", "github.com/sample/team/archive/refs/tags/v1.zip"):
+        [row] = collect(address)[1]
+        assert (row["Commit"], row["Doubts"]) == (commits[-24], "")
+    [row] = collect("https://github.com/sample/team/pull/1")[1]
+    assert "/pull/1 in its address was not followed, and main was taken" in row["Doubts"]
+
+
+def test_rewritten_history_is_named_in_every_later_run(repository, collect):
+    repo = repository()
+    repo.commit(-24)
+    late = repo.commit(62)
+    collect(repo.url)
+    repo.git("commit", "--amend", "-qm", "Earlier", hours=-1)
+    for _ in range(2):
+        assert f"rewritten: an earlier run saw {late[:10]}" in collect(repo.url)[1][0]["Doubts"]
+
+
+def test_a_moved_tag_is_named_and_more_commits_are_not(repository, collect):
+    repo = repository()
+    repo.git("tag", "final", repo.commit(-24))
+    collect(repo.url)
+    repo.git("tag", "-f", "final", repo.commit(-1))
+    assert collect(repo.url)[1][0]["Doubts"] == ""
+    assert "saw the tag final" in collect([repo.url, "", "final"])[1][0]["Doubts"]
+
+
+def test_a_commit_that_a_run_after_the_deadline_did_not_find_is_named(
+    repository, collect, monkeypatch
+):
+    repo = repository()
+    repo.commit(-24)
+    monkeypatch.setattr(time, "time", lambda: DUE.timestamp() + 3600)
+    assert collect(repo.url)[1][0]["Doubts"] == ""
+    repo.commit(-1)
+    assert "had not been pushed at 2030-09-18 21:00" in collect(repo.url)[1][0]["Doubts"]

@@ -41,6 +41,7 @@ def test_only_this_assignments_matched_scores_are_set(gradebook, export):
     assert "Dropped (six@example.edu) is in the grades, but not in Canvas" in err
     assert "7, Sample (seven) is in Canvas, but not in the grades" in err
     assert "5, Sample (five) has no final score" in err
+    assert "3, Sample (three) has N/A in Canvas, which will drop the score of 26" in err
     assert "Test" not in err
 
 
