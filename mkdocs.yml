@@ -33,6 +33,7 @@ nav:  # pages that an edition withholds are dropped from this list
       - staff/class-grading.md
       - staff/gradebook.md
       - staff/marking.md
+      - staff/diagrams.md
       - staff/marking-written.md
       - staff/marking-rotla.md
       - staff/grader.md
