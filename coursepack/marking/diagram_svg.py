@@ -42,7 +42,8 @@ class SvgDiagram:
 
 def draw_classes(all_boxes: Sequence[Box], all_members: bool) -> SvgDiagram:
     """Unless `all_members`, each box shows only a few members, public ones first."""
-    distinct = list({box.name: box for box in all_boxes}.values())
+    with_guesses = (replace(box, bases=box.bases + box.guessed_bases) for box in all_boxes)
+    distinct = list({box.name: box for box in with_guesses}.values())
     boxes = {box.name: box for box in distinct[:MOST_BOXES]}
     parents: dict[str, str] = {}
     for name, box in boxes.items():

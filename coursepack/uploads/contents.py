@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from autograder.faults import Failure
 from autograder.rotla.diagram.model import PICTURE, Drawing
-from autograder.rotla.diagram.read import MAX_FILES, read_diagram
+from autograder.rotla.diagram.read import MAX_FILES, past_the_limit, read_diagram
 from autograder.rotla.documents import files, readme
 from autograder.rotla.review.source import Source
 from autograder.settings import Settings
@@ -93,6 +93,8 @@ def _read(copy: Path, settings: Settings | None, use_parser: bool) -> Upload:
     _parse_sources(upload, package, use_parser)
     if not settings:
         answers = [path for path in paths if PurePosixPath(path).suffix.lower() in PICTURES]
+        # The answers are in the PDF. A picture beside it is most likely one of their figures.
+        answers.sort(key=lambda path: not path.lower().endswith(".pdf"))
         _add_viewer_files(upload, listing, answers)
         return upload
     work = _Work(settings, submission)
@@ -102,8 +104,14 @@ def _read(copy: Path, settings: Settings | None, use_parser: bool) -> Upload:
         upload.readme_path, upload.readme = files.find(work, "README.md")
         upload.team_section = readme.Readme.of(work).team
     if assignment == "rotla":
-        _add_viewer_files(upload, listing, list(files.diagrams(work)))
+        # Files that are named like a diagram go first, so that the limit drops screenshots.
+        found = sorted(
+            files.diagrams(work), key=lambda p: not re.search("(?i)class|diagram|uml", p)
+        )
+        _add_viewer_files(upload, listing, found)
         upload.drawings = {path: read_diagram(path, d) for path, d in upload.viewer_files.items()}
+        for path in [path for path in found if path not in upload.drawings][:1]:
+            upload.drawings[path] = [past_the_limit(path)]
     return upload
 
 
@@ -133,8 +141,6 @@ def _parse_sources(upload: Upload, package: str | None, use_parser: bool) -> Non
 
 
 def _add_viewer_files(upload: Upload, listing: Listing, paths: list[str]) -> None:
-    # Files that are named like a diagram go first, so that the limit drops logos and screenshots.
-    paths.sort(key=lambda path: not re.search("(?i)class|diagram|uml", path))
     for path in paths[:MAX_FILES]:
         try:
             upload.viewer_files[path] = _read_whole(listing, path)

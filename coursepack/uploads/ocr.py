@@ -17,7 +17,7 @@ from PIL import Image, ImageOps
 from autograder.rotla.diagram.compare import FEWEST_CLASSES, REQUIRED
 from autograder.rotla.diagram.model import PICTURE, Drawing
 from autograder.rotla.diagram.names import NameMatcher
-from autograder.rotla.diagram.words import find_classes
+from autograder.rotla.diagram.words import find_titles
 from coursepack.system.cache import cache_path, cached
 from coursepack.uploads import pictures
 from coursepack.uploads.isolation import ReadFailed, isolated
@@ -117,7 +117,7 @@ def _letters(text: pypdfium2.PdfTextPage) -> Iterator[str]:
 
 def _needs_ocr(page: pypdfium2.PdfPage, text: str) -> bool:
     images = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
-    titles = find_classes(text.splitlines(), NameMatcher(REQUIRED)).titles
+    titles = find_titles(text.splitlines(), NameMatcher(REQUIRED))
     if len(titles) >= len(REQUIRED) - FEWEST_CLASSES:
         return False  # the text has the classes, so any picture on the page is decoration
     if any(min(image.get_px_size()) >= SMALLEST_PICTURE for image in images):

@@ -14,6 +14,7 @@ from PIL import Image, ImageOps, ImageStat
 
 from autograder.rotla.diagram.markup import MAX_BYTES, MAX_ELEMENTS, parse_xml
 from autograder.rotla.diagram.model import Unreadable
+from autograder.rotla.diagram.read import IS_HEIC, is_heic
 from autograder.text import decode
 from coursepack.uploads.isolation import ReadFailed
 
@@ -63,6 +64,8 @@ def draw_page(page: pypdfium2.PdfPage, side: int) -> Image.Image:
 
 def open_picture(data: bytes, side: int) -> Image.Image:
     """Upright, opaque, and at most `side` pixels long."""
+    if is_heic(data):
+        raise ReadFailed(f"{IS_HEIC}. Open it from the list of files")
     try:
         picture: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
         if picture.width * picture.height > MAX_PIXELS:

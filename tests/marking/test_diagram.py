@@ -110,7 +110,7 @@ def test_a_file_that_does_not_parse_still_gives_its_outline():
 )
 def test_a_true_plantuml_diagram_has_no_differences(body):
     result = compared(plantuml(body))
-    assert result.knows_boxes and result.flags == []
+    assert result.compared and result.flags == []
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_true_plantuml_diagram_has_no_differences(body):
             ["diagram puts Seeker under Room (code: Piece)"],
         ),
         (
-            LINKS.replace("Piece <|-- Seeker", "Seeker --> Piece"),
+            LINKS.replace("Piece <|-- Seeker", "Seeker --> Room"),
             ["diagram puts Seeker under nothing (code: Piece)"],
         ),
         ("class Seeker\nclass Sneaker\nGameEngine *-- Room", ["diagram lacks Piece"]),
@@ -131,7 +131,10 @@ def test_a_true_plantuml_diagram_has_no_differences(body):
             LINKS.replace("Piece <|-- Seeker", "Piece <|-- Monster\nMonster <|-- Seeker"),
             ["diagram has Monster, which the code lacks"],
         ),
-        ("GameEngine -> Piece : take_turn()", ["diagram seems to be no class diagram (d.puml)"]),
+        (
+            "GameEngine -> Piece : take_turn()",
+            ["diagram was not recognised as a class diagram (d.puml)"],
+        ),
     ],
 )
 def test_one_slip_is_one_difference(body, flags):
@@ -150,10 +153,11 @@ def test_mermaid_in_a_readme(encoding):
     assert (result.flags, result.stray_members) == (["diagram lacks Sneaker"], ["Piece.fly"])
 
 
-def cell(key, value="", style="", parent="1", x=0, y=0):
+def cell(key, value="", style="", parent="1", x=0, y=0, width=100, height=50):
     return (
         f'<mxCell id="{key}" value="{html.escape(value)}" style="{style}" parent="{parent}" '
-        f'vertex="1"><mxGeometry x="{x}" y="{y}" width="100" height="50"/></mxCell>'
+        f'vertex="1"><mxGeometry x="{x}" y="{y}" width="{width}" height="{height}"/>'
+        "</mxCell>"
     )
 
 
@@ -240,7 +244,10 @@ def test_svg_gives_words_and_a_type_is_no_box():
         "<foreignObject><div><b>Sneaker</b>(Piece)</div></foreignObject></svg>"
     )
     result = compared({"d.svg": svg})
-    assert result.flags == ["diagram lacks Room"] and not result.knows_boxes
+    assert (result.flags, result.unknown_classes) == ([], ["Room"])
+    result = compared({"d.svg": svg.replace(" : Room", "").replace("rooms", "")})
+    assert result.flags == ["diagram was read as words only, and Room was not found in it"]
+    assert not result.differences
 
 
 @pytest.mark.parametrize(
@@ -269,12 +276,12 @@ def test_names_allow_for_case_plurals_and_misreadings(word, name):
 )
 def test_words_that_are_no_class_diagram(lines):
     flags = compare(code_of(SOURCE), [Drawing("d.png", "OCR", lines)], SITE).flags
-    assert flags == ["diagram seems to be no class diagram (d.png)"]
+    assert flags == ["diagram was not recognised as a class diagram (d.png)"]
 
 
 @pytest.mark.parametrize("source", SITE)
 def test_the_sites_picture_is_noticed_unless_there_is_another(source):
-    flag = "diagram is the site's own picture of the starter (site.puml)"
+    flag = "diagram seems to be the site's own picture of the starter (site.puml)"
     assert compared({"site.puml": source}).flags == [flag]
     assert compared({"site.puml": source} | plantuml(LINKS)).flags == []
 

@@ -107,6 +107,24 @@ def test_flags_cost_nothing_and_only_the_diagrams_reach_the_team(graded, edited)
     assert "Your diagram lacks Hat, Cap." in notice and "captured" not in notice
 
 
+@pytest.mark.parametrize(
+    ("name", "data", "told", "flagged"),
+    [
+        ("uml.png", b"\x89PNG" + bytes(99), "uml.png was not read: these checks cannot", False),
+        ("uml.jpg", b"\0\0\0\x18ftypheic" + bytes(99), "in place of a HEIC photo", True),
+    ],
+    ids=["picture", "HEIC"],
+)
+@pytest.mark.slow
+def test_a_team_is_told_what_was_not_read(graded, edited, name, data, told, flagged):
+    folder = edited("rotla")
+    (folder / "class_diagram.puml").unlink()
+    (folder / name).write_bytes(data)
+    outcome = graded("rotla", folder, "H5.1").outcome
+    assert not outcome.failed and told in outcome.notices[0]
+    assert outcome.flags == ["diagram is a HEIC photo, which cannot be shown (uml.jpg)"] * flagged
+
+
 def test_source_that_defeats_the_parser_does_not_stop_the_grader(graded, edited):
     folder = edited("rotla")
     (folder / "rotla/deep.py").write_text("class Deep:\n  x = " + "-" * 100_000 + "1\n")

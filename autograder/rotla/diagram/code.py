@@ -14,6 +14,7 @@ from autograder.rotla.diagram.names import singular
 
 MINOR_BASES = re.compile(r"(Enum|Flag|Exception|Error|Warning|NamedTuple|TypedDict|TestCase)$")
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+CLASS_LIKE = re.compile(r"\b[A-Z]{1,9}[a-z]\w*")
 LONG_STRING = re.compile(r"(?s)(\"\"\"|''').*?(?:\1|\Z)")
 OUTLINE = re.compile(
     r"(?P<indent>[ \t]*)(?:class +(?P<name>\w+)(?:\[.*?\])? *(?:\((?P<bases>[^)]*))?"
@@ -24,7 +25,8 @@ OUTLINE = re.compile(
 @dataclass
 class Code:
     classes: list[Box] = field(default_factory=list)
-    # Other names that a diagram may show: imported classes, aliases, and modules with no class.
+    # Other names that a diagram may show: whatever is imported or is spelt like a class, and
+    # modules with no class.
     other_names: list[str] = field(default_factory=list)
 
     def add(self, path: str, tree: ast.Module) -> None:
@@ -34,12 +36,16 @@ class Code:
         classes = [node for node in statements if isinstance(node, ast.ClassDef)]
         for node in classes:
             self._add_class(path, node, aliases, nested=False)
-        for each in imports:
-            if not each.level and not (each.module or "").startswith("rotla"):
+        for each in ast.walk(tree):
+            if isinstance(each, ast.Import):
                 self.other_names += [name.name for name in each.names]
-        for statement in statements:
-            assigned = [getattr(target, "id", "") for target in _targets(statement)]
-            self.other_names += [name for name in assigned if re.match("[A-Z][a-z]", name)]
+            elif isinstance(each, ast.ImportFrom):
+                if not each.level and not (each.module or "").startswith("rotla"):
+                    self.other_names += [name.name for name in each.names]
+            elif isinstance(each, ast.ClassDef):
+                self.other_names.append(each.name)
+            elif isinstance(each, ast.Name | ast.Attribute) and CLASS_LIKE.match(last_name(each)):
+                self.other_names.append(last_name(each))
         if not classes:
             self.other_names.append(path.rpartition("/")[2].removesuffix(".py"))
 
@@ -48,6 +54,7 @@ class Code:
         bare = LONG_STRING.sub(lambda string: "\n" * string[0].count("\n"), text)
         box, depth = None, 0
         for number, line in enumerate(bare.split("\n"), 1):
+            self.other_names += CLASS_LIKE.findall(re.split("[#'\"]", line, maxsplit=1)[0])
             if not (found := OUTLINE.match(line[: model.MAX_LINE_LENGTH])):
                 continue
             if len(found["indent"]) <= depth:
@@ -55,6 +62,7 @@ class Code:
             if found["name"] and not box and len(self.classes) < model.MAX_CLASSES:
                 bases = re.findall(r"(\w+) *(?:\[[^\]]*\])? *(?:,|$)", found["bases"] or "")
                 box, depth = _new_box(found["name"], bases, path, number), len(found["indent"])
+                box.loose = line.count("(") > line.count(")")  # its bases go on in the next line
                 self.classes.append(box)
             elif box and found["method"]:
                 box.add_member(found["method"], is_method=True)
@@ -78,7 +86,7 @@ class Code:
                 if target := by_noun.get(singular(name)):
                     box.link(target, model.HAS)
             box.fields = [n for n in box.fields if n[0] != "_" or n[1:] not in box.fields]
-        self.other_names = sorted({name[:100] for name in self.other_names})[:2000]
+        self.other_names = sorted({name[:100] for name in self.other_names} - names)[:2000]
 
     def _add_class(
         self, path: str, node: ast.ClassDef, aliases: dict[str | None, str], nested: bool

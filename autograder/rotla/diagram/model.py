@@ -9,7 +9,7 @@ MAX_LINE_LENGTH = 300
 MAX_CHARACTERS = 50_000  # of a drawing's text
 
 # The formats of a drawing that are treated specially. Only `batch` and `mark` can read a PICTURE.
-DRAWIO, PICTURE = "draw.io", "picture"
+DRAWIO, PICTURE, HEIC = "draw.io", "picture", "HEIC"
 
 # The kinds of link, weakest first. A plain line has no direction.
 USES, PLAIN, HAS, GATHERS, OWNS = LINK_KINDS = ("uses", "plain", "has", "gathers", "owns")
@@ -31,6 +31,9 @@ class Box:
     abstract: bool = False
     minor: bool = False  # an enum, an exception or a helper, which the other side need not have
     loose: bool = False  # one of its lines could not be followed, so it may have more bases
+    plain: bool = False  # nothing but its outline says that it is a class
+    title: str = ""  # all of its heading, where that may be more than its name
+    guessed_bases: list[str] = field(default_factory=list)  # which can prove no difference
     file: str = ""
     line: int = 0
 
@@ -51,6 +54,7 @@ class Drawing:
     format: str
     lines: list[str] = field(default_factory=list)
     boxes: list[Box] | None = None  # None if only words could be read
+    unplaced: list[str] = field(default_factory=list)  # text that may hold a class with no box
     unread: str = ""  # why nothing could be read
     partial: str = ""  # why only a part of it could be read
     needs_ocr: bool = False  # more could be read if OCR were installed
@@ -63,6 +67,10 @@ class Drawing:
                 self.partial = f"its text is over the limit of {MAX_CHARACTERS:,} characters"
                 break
         self.lines = kept
+        unplaced = "\n".join(self.unplaced)
+        if unplaced[MAX_CHARACTERS:]:
+            self.partial = f"its text is over the limit of {MAX_CHARACTERS:,} characters"
+        self.unplaced = unplaced[:MAX_CHARACTERS].splitlines()
 
 
 def ancestors(name: str, bases: dict[str, list[str]]) -> set[str]:

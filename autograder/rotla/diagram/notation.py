@@ -1,17 +1,19 @@
 """Reads class diagrams in PlantUML and Mermaid, whose grammars are alike enough for one parser.
 
-An `!include` is never followed. It only marks the drawing as partly read.
+An `!include` is never followed. It only marks the drawing as partly read. A line that is not
+understood is kept as unplaced text, and nothing is claimed of the classes that it names.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from autograder.rotla.diagram import model
 from autograder.rotla.diagram.members import ABSTRACT, add_row
 from autograder.rotla.diagram.model import Box, Drawing, Unreadable
+from autograder.rotla.diagram.names import normalised
 
 # Every repeat is bounded, so that no line can make a pattern slow.
-NAME = r'(?:"[^"]{1,80}"|`[^`]{1,80}`|\w{1,80}(?:(?:\.|::)\w{1,80}){0,8})'
+NAME = r'(?:"[^"]{1,80}"|`[^`]{1,80}`|(?:(?<![^ ])\.)?\w{1,80}(?:(?:\.|::)\w{1,80}){0,8})'
 GENERIC = r"(?:~[^~]{1,40}~|<\w[^<>]{0,40}>)?"
 DECLARATION = re.compile(
     r"[-+#~]?(?P<kind>abstract class|abstract|class|interface|enum|entity|protocol|struct|"
@@ -27,24 +29,27 @@ LINK = re.compile(
     r'(?P<head>\|>|[>*^#+{]|\(\)|[ox](?=[ "]))?'
     rf' ?(?:"[^"]{{0,40}}" ?(?=[\w"`]))?(?P<right>{NAME}){GENERIC}(?: ?[:;#].*)?'
 )
+BASES = re.compile(r"(?i)\b(?:extends|implements) (.*)|^ ?\(([^()]*)\)")
 ROW = re.compile(rf"(?P<owner>{NAME}) ?: ?(?P<row>.+)")
 STEREOTYPE = re.compile(rf"<<(?P<word>\w{{1,20}})>> ?(?P<owner>{NAME})")
+# These give a name to something that links may lead to.
 NOT_A_CLASS = re.compile(
-    r"(?i)(?:note(?: .*)? as|diamond|circle|<>|\(\)|package|namespace) \"?(\w+)"
+    rf"(?i)(?:(?:note|package|namespace)(?: .*)? as|diamond|circle|<>|\(\)|package|namespace)"
+    rf" ({NAME})"
 )
-# Such a shape may stand for a class or be decoration, so it counts as a minor class.
-OTHER_SHAPE = re.compile(
-    r"(?i)(?:actor|rectangle|frame|folder|node|component|database|file|object)(?: .* as)? \"?(\w+)"
-)
+# These open a block if a line such as `end note` follows. A note with a colon is whole.
 PROSE_START = re.compile(
-    r'(?i)[rh]?note(?: (?:[^:"]|::)*)?|legend\b.*|title|header|footer|<style>|accDescr ?\{'
+    r'(?i)(?:\w+ )?[rh]?(note)(?: (?!")(?:[^:]|::|(?<=\w):(?=\w+(?:;|$)))*)?'
+    r"|(legend)\b.*|(?:\w+ )?(title|header|footer|caption)|<(style)>"
 )
-PROSE_END = re.compile(r"(?i)end ?([rh]?note|legend|title|header|footer)|</style>")
+PROSE_END = re.compile(r"(?i)(?:end ?[rh]??|</)(note|legend|title|header|footer|caption|style)>?")
+PROSE_IN_BRACES = re.compile(r"(?i)(?:note|accDescr|skinparam|json|map)\b[^\"]*\{")
 SETTING = re.compile(
-    r"(?i)(title|caption|note|hide|show|skinparam|style|classDef|cssClass|click|link|callback"
-    r"|direction|accTitle|accDescr|scale|header|footer)(:| [^-.<*:])"
+    r"(?i)(?:(?:left|right|center) )?(title|caption|note|show|skinparam|style|classDef|cssClass"
+    r"|click|link|callback|direction|accTitle|accDescr|scale|header|footer)(:| [^-.<*:])|@"
 )
-PLANTUML = re.compile(r"(?im)^[ \t]*@startuml|^[ \t]*```[ \t]*(?:plantuml|puml)")
+# The rest of the first line is the diagram's own name.
+PLANTUML = re.compile(r"(?im)^[ \t]*(?:@startuml|```[ \t]*(?:plantuml|puml)).*")
 MERMAID = re.compile(r"(?m)^[ \t]*classDiagram")
 BLOCK_END = re.compile(r"(?im)^[ \t]*(?:@enduml|```|~~~)")
 
@@ -65,34 +70,50 @@ def read_source(name: str, format: str, text: str) -> Drawing:
     if len(text) > 4 * model.MAX_CHARACTERS:
         raise Unreadable(f"it is over the limit of {4 * model.MAX_CHARACTERS:,} characters")
     reader = _Reader()
-    for line in _statements(text):
-        reader.take(line)
+    lines = _without_comments(text)
+    ends = {
+        end[1].lower(): at for at, line in enumerate(lines) if (end := PROSE_END.fullmatch(line))
+    }
+    is_end = None
+    for index, line in enumerate(lines):
+        if is_end:
+            is_end = None if is_end(line) else is_end
+            continue
+        if not reader.open:
+            is_end = _end_of_prose(line, {kind for kind, last in ends.items() if last > index})
+        reader.take(line, opens_prose=bool(is_end))
     is_class_diagram = reader.has_class_syntax or format == "Mermaid"
     boxes = reader.finish() if is_class_diagram else []
     lines = [*(box.name for box in boxes), *reader.rows]
     partial = "it includes other files, which are never read" if reader.includes else ""
-    return Drawing(name, format, lines, boxes, partial=partial)
+    if is_end or reader.open:
+        partial = "a brace or a quotation mark in it is never closed"
+    return Drawing(name, format, lines, boxes, reader.unplaced, partial=partial)
 
 
-def _statements(text: str) -> Iterator[str]:
-    """The lines, without comments, notes and legends."""
-    in_comment = in_prose = in_braces = False
+def _without_comments(text: str) -> list[str]:
+    lines, in_comment = [], False
     for raw in text.split("\n"):
         line = " ".join(raw[: model.MAX_LINE_LENGTH].split())
         line = re.sub(r"/'.*?'/|%%.*", "", line).strip()
         if in_comment or line.startswith("/'"):
-            in_comment = not line.endswith("'/")
-        elif in_prose:
-            in_prose = not (line == "}" if in_braces else PROSE_END.fullmatch(line))
+            in_comment = "'/" not in line[0 if in_comment else 2 :]
         elif line and not line.startswith("'"):
-            in_prose = bool(PROSE_START.fullmatch(line)) and _has_end(line)
-            in_braces = line.endswith("{")
-            yield line
+            lines.append(line)
+    return lines
 
 
-def _has_end(line: str) -> bool:
-    """Whether the line opens a block of prose. A bare `title` or `note` is more likely a field."""
-    return line not in ("note", "title", "header", "footer") and not line.startswith("Note ")
+def _end_of_prose(line: str, ended_later: set[str]) -> Callable[[str], object] | None:
+    """If the line opens a note or other prose, what recognises the last line of that."""
+    if PROSE_IN_BRACES.fullmatch(line):
+        return lambda last: last == "}"
+    if line.startswith("note ") and line.count('"') == 1:  # Mermaid
+        return lambda last: '"' in last
+    start = PROSE_START.fullmatch(line)
+    kind = start[start.lastindex or 0].lower() if start else ""
+    if kind in ended_later:
+        return lambda last: (end := PROSE_END.fullmatch(last)) and end[1].lower() == kind
+    return None
 
 
 class _Reader:
@@ -100,41 +121,54 @@ class _Reader:
         self.rows: list[str] = []
         self.has_class_syntax = False  # arrows alone may be a sequence diagram
         self.includes = False
+        self.unplaced: list[str] = []
         self._boxes: dict[str, Box] = {}  # by the name that links use, which may be an alias
         self._declared: set[str] = set()
+        self._linked: set[str] = set()
         self._not_classes: set[str] = set()
         self._last: Box | None = None
-        self._open: Box | None = None
+        self.open: Box | None = None
 
-    def take(self, line: str) -> None:
-        if self._open:
-            self._take_body(self._open, line)
-        elif line.startswith("{") and self._last:
-            self._open = self._last
-            self._take_body(self._last, line[1:])
-        elif line.startswith("!"):
-            self.includes |= line.startswith(("!include", "!import"))
-        elif found := DECLARATION.fullmatch(line):
+    def take(self, line: str, opens_prose: bool) -> None:
+        if self.open and DECLARATION.fullmatch(line) and line.endswith("{"):
+            self.open = None  # the brace before it was left open
+        last, self._last = self._last, None
+        if self.open:
+            self._take_body(self.open, line)
+        elif line.startswith("{") and last:
+            self.open = last
+            self._take_body(last, line[1:])
+        elif line.startswith(("!include", "!import")):
+            self.includes = True
+        elif not opens_prose and (found := DECLARATION.fullmatch(line)):
             self._declare(found)
-            return
         elif found := LINK.fullmatch(line):
             self._link(found)
         elif found := NOT_A_CLASS.match(line):
-            self._not_classes.add(found[1])
-        elif found := OTHER_SHAPE.match(line):
-            self._box(found[1]).minor = True
+            self._not_classes.add(_key(found[1]))
         elif found := STEREOTYPE.fullmatch(line):
             _stereotype(self._box(found["owner"]), found["word"])
-        elif (found := ROW.fullmatch(line)) and not SETTING.match(line):
+        elif opens_prose or SETTING.match(line):
+            pass
+        elif found := ROW.fullmatch(line):
             self._add_row(self._box(found["owner"]), found["row"])
-        self._last = None
+        else:
+            self.unplaced.append(line)
 
     def finish(self) -> list[Box]:
         dropped = self._not_classes - self._declared
         boxes = {key: box for key, box in self._boxes.items() if key not in dropped}
-        for box in boxes.values():
+        unclear = " ".join(self.unplaced)
+        names = {*re.findall(r"\w+", unclear), *re.findall(r'"([^"]*)"', unclear)}
+        for key, box in boxes.items():
+            # Such a line may be a link, or may declare an actor or some other shape.
+            box.loose |= key in names or not dropped.isdisjoint((*box.bases, *box.links))
+            box.plain = key not in self._declared and (key in names or key not in self._linked)
             box.bases = [boxes[key].name for key in dict.fromkeys(box.bases) if key in boxes]
             box.links = {boxes[key].name: kind for key, kind in box.links.items() if key in boxes}
+        for key in dropped & self._boxes.keys():  # an arrow from a package is meant for all in it
+            for base in boxes.keys() & self._boxes[key].bases:
+                boxes[base].loose = True
         return list(boxes.values())
 
     def _box(self, name: str) -> Box:
@@ -146,7 +180,8 @@ class _Reader:
         return self._boxes[key]
 
     def _declare(self, found: re.Match[str]) -> None:
-        self.has_class_syntax = True
+        # A sequence diagram has entities too.
+        self.has_class_syntax |= found["kind"].lower() != "entity" or "{" in found["rest"]
         first, second = found["first"], found["second"]
         if second and not second.startswith('"'):
             key, label = second, first
@@ -156,16 +191,24 @@ class _Reader:
         self._last = box = self._box(key)
         if label != key:
             box.name = _key(label)
+        box.minor |= not normalised(box.name)
         heading, brace, body = found["rest"].partition("{")
+        # Words after a name may be the rest of it, as in `class Game Engine`.
+        if re.fullmatch(r"( \w+){1,3} ?", heading) and not BASES.search(heading):
+            box.title = box.name + heading
         _stereotype(box, " ".join([found["kind"], *re.findall("<<[^<>]*>>", heading)]))
-        heading = re.sub("<<[^<>]*>>", "", heading)
-        if bases := re.search(r"\b(?:extends|implements) (.*)|^ ?\(([^()]*)\)", heading):
+        heading = re.sub("<<[^<>]*>>|<[^<>]*>", "", heading)
+        if bases := BASES.search(heading):
             for base in re.findall(rf"(?<![#$\w]){NAME}", bases[1] or bases[2]):
-                if base not in ("extends", "implements"):
-                    self._box(base)
-                    box.bases.append(_key(base))
+                if base.lower() not in ("extends", "implements"):
+                    # Brackets are not UML, and may hold a remark: `class Piece (abstract)`.
+                    (box.bases if bases[1] else box.guessed_bases).append(_key(base))
+                    if bases[1]:
+                        self._linked.add(self._box(base).name)
+        elif re.search(r"<\||\|>|:(?!:)\s*[A-Z]", heading):  # a base, in no notation that is known
+            box.loose = True
         if brace:
-            self._open = box
+            self.open = box
             self._take_body(box, body)
 
     def _take_body(self, box: Box, line: str) -> None:
@@ -173,7 +216,7 @@ class _Reader:
         for row in line.rpartition("}")[0].split(";") if closes else [line]:
             self._add_row(box, row.strip())
         if closes:
-            self._open = self._last = None
+            self.open = self._last = None
 
     def _add_row(self, box: Box, row: str) -> None:
         if row.startswith("<<") and row.endswith(">>"):
@@ -186,6 +229,7 @@ class _Reader:
         left, right = (re.sub(r"::[a-z_]\w*$", "", found[end]) for end in ("left", "right"))
         self._box(left)
         self._box(right)
+        self._linked |= {_key(left), _key(right)}
         tail, head = found["tail"], found["head"]
         self.has_class_syntax |= bool({tail, head} & {"<|", "|>", "^", "*", "o"})
         if "hidden" in found["shaft"]:
@@ -205,7 +249,7 @@ class _Reader:
 def _key(name: str) -> str:
     """A name without its quotes, markup, bases and package."""
     bare = re.sub(r"<<[^<>]*>>|<[^<>]*>|«[^«»]*»|\([^()]*\)|\[[^\]]*\]|\\n|[*/\"`]", " ", name)
-    return re.split(r"\.|::", bare.strip())[-1] or name
+    return " ".join(re.split(r"\.|::", bare)[-1].split()) or name
 
 
 def _stereotype(box: Box, words: str) -> None:

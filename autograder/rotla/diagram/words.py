@@ -1,57 +1,52 @@
-"""Finds classes in a diagram of which only the words could be read, such as a PDF or a PNG."""
+"""Finds the names of classes in text: in a title, or in a diagram that gave only its words."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable
 from itertools import pairwise
-from typing import NamedTuple
 
 from autograder.rotla.diagram.members import MARKUP
 from autograder.rotla.diagram.names import NameMatcher, lookalike_key
 
-DECORATIONS = {"abstract", "class", "interface", "enum", "abc", "dataclass", "extends", "rotla"}
-MOST_OTHER_WORDS = 2  # beside a class's name; a line with more is a sentence
+DECORATIONS = {"abstract", "class", "interface", "enum", "abc", "dataclass"}
+MOST_PARTS = 5  # of a name, as GameEngine has two
 SAME_PICTURE = 0.88  # the share of a picture's words that survives a screenshot and OCR
 MOST_OWN_WORDS = 2  # from the team's code, that a copy of the site's picture may have
 
 
-class FoundClasses(NamedTuple):
-    titles: set[str]  # classes whose name stands alone, as at the top of a box
-    named: set[str]  # the titles, and classes whose name shares a line with a few other words
+def title_words(line: str) -> list[str]:
+    """The words that may be a class's name, without its package, stereotype, bases or type."""
+    head = re.split(r"[:(\[<=]|\b(?:extends|implements)\b", MARKUP.sub(" ", line), maxsplit=1)[0]
+    words = re.findall(r"\w+", re.sub(r"\b\w+\.(?=\w)", "", head))
+    return [word for word in words if word.lower() not in DECORATIONS]
 
 
-def find_classes(lines: list[str], names: NameMatcher) -> FoundClasses:
-    """The classes that seem to have a box. A field's type or name does not count as a box."""
-    # What follows a colon or a bracket is a type, a parameter or a base.
-    heads = [re.split(r"[:(\[<=]", MARKUP.sub(" ", line), maxsplit=1)[0] for line in lines]
-    wrapped = [f"{a} {b}" for a, b in pairwise(heads) if a.isalpha() and b.isalpha()]
-    found: list[tuple[str, str, bool]] = []
-    for head in dict.fromkeys([*heads, *wrapped]):
-        words = [word for word in re.findall(r"\w+", head) if word.lower() not in DECORATIONS]
-        if len(words) > 12:
-            continue
-        matches = list(_matches(words, names))
-        others = sum(len(word) > 1 for word, name in matches if not name)
-        if others <= MOST_OTHER_WORDS:
-            found += [(word, name, not others) for word, name in matches if name]
-    # If most titles start with a capital, then `room` and `dice` are fields or labels.
-    capitals = [each for each in found if each[0][0].isupper() or not each[1][0].isupper()]
-    if 2 * len({name for _, name, _ in capitals}) >= len({name for _, name, _ in found}):
-        found = capitals
-    return FoundClasses({name for _, name, alone in found if alone}, {name for _, name, _ in found})
+def find_titles(lines: list[str], names: NameMatcher) -> set[str]:
+    """The classes whose name stands alone, as at the top of a box."""
+    # OCR reads the letter in PlantUML's class icon, and may join it to the name, as in "CRoom".
+    heads = [" ".join(word for word in title_words(line) if word[1:]) for line in lines]
+    heads += [f"{a} {b}" for a, b in pairwise(heads) if a and b]
+    heads += [line for line in lines if line.replace(" ", "").isalpha()]
+    heads += [head[1:] for head in heads if re.match("[CAIE][A-Z][a-z]", head)]
+    found = [(head, name) for head in set(heads) if (name := names.find(head))]
+    # If most titles start with a capital, then `room` and `dice` may be fields or labels.
+    capitals = {name for head, name in found if head[0].isupper() or not name[0].isupper()}
+    every = {name for _, name in found}
+    return capitals if 2 * len(capitals) >= len(every) else every
 
 
-def _matches(words: list[str], names: NameMatcher) -> Iterator[tuple[str, str | None]]:
-    """Each run of words with the class that it names, if any. "Game Engine" is one run."""
-    while words:
-        for count in range(min(3, len(words)), 0, -1):
-            run = "".join(words[:count])
-            name = names.find(run)
-            if count == 1 or (name and name != names.find("".join(words[1:count]))):
-                break
-        # OCR may join the letter in PlantUML's class icon to the name, as in "CRoom".
-        yield run, name or (names.find(run[1:]) if re.match("[CAIE][A-Z][a-z]", run) else None)
-        words = words[count:]
+def find_mentions(
+    lines: Iterable[str], names: NameMatcher, others: Container[str] = ()
+) -> set[str]:
+    """The names that are anywhere in the text, unless as a part of one of the `others`."""
+    words = ("-" if word in others else word for word in re.findall(r"\w+", " ".join(lines)))
+    parts = re.split(r"[ _]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ".join(words))
+    runs = {
+        "".join(parts[start : start + count])
+        for start in range(len(parts))
+        for count in range(1, MOST_PARTS + 1)
+    }
+    return {name for run in runs if "-" not in run and (name := names.find(run))}
 
 
 def vocabulary(lines: Iterable[str]) -> Counter[str]:

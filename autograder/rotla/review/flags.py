@@ -7,8 +7,8 @@ from typing import Any
 from autograder.lab import Lab
 from autograder.rotla.diagram.code import Code
 from autograder.rotla.diagram.compare import compare
-from autograder.rotla.diagram.model import Box
-from autograder.rotla.diagram.read import MAX_FILES, read_diagram
+from autograder.rotla.diagram.model import Box, Drawing
+from autograder.rotla.diagram.read import MAX_FILES, past_the_limit, read_diagram
 from autograder.rotla.review import games
 from autograder.rotla.review.comments import Comment, by_term
 from autograder.rotla.review.kinds import Question
@@ -38,26 +38,41 @@ def review_code(lab: Lab, survey: dict[str, Any]) -> None:
 
 def review_diagram(lab: Lab, survey: dict[str, Any], paths: Iterable[str]) -> None:
     code = Code([Box(**box) for box in survey["boxes"]], survey["other_names"])
-    files = [(path, lab.submission.documents[path]) for path in list(paths)[:MAX_FILES]]
+    paths = list(paths)
     try:
-        drawings = [drawing for file in files for drawing in read_diagram(*file)]
+        drawings = [each for path in paths[:MAX_FILES] for each in _read(lab, path)]
+        drawings += map(past_the_limit, paths[MAX_FILES : MAX_FILES + 1])
         comparison = compare(code, drawings, lab.settings.site_pictures)
     except Exception as error:  # it gives no points, so a bug in it must not stop the grading
         lab.evidence[DIAGRAM_HEADING] = [f"The comparison failed: {error!r}"]
         return
     lab.flags.extend(comparison.flags)
     evidence = {
-        DIAGRAM_HEADING: [f"Compared with the code: {name}" for name in comparison.compared],
+        DIAGRAM_HEADING: [
+            *(f"Compared with the code: {name}" for name in comparison.compared),
+            *comparison.doubts,
+        ],
         DIAGRAM_FLAGS: comparison.flags,
         UNREAD_DIAGRAMS: [f"{each.name}, since {each.unread}" for each in drawings if each.unread],
     }
     lab.evidence.update({heading: lines for heading, lines in evidence.items() if lines})
-    if comparison.differences:
-        lines = [printable(f"Your diagram {each}.", 1000) for each in comparison.differences]
+    lines = [f"Your diagram {each}." for each in comparison.differences + comparison.observations]
+    lines += comparison.doubts
+    if comparison.unshown:
+        lines.append("Hand in a JPEG or a PNG in place of a HEIC photo.")
+    if lines:
         lab.notices.append(
             "The staff will compare your class diagram with your code. This costs no automatic "
-            "points:\n" + textwrap.indent("\n".join(lines), "  ")
+            "points:\n" + textwrap.indent("\n".join(printable(line, 1000) for line in lines), "  ")
         )
+
+
+def _read(lab: Lab, path: str) -> list[Drawing]:
+    drawings = read_diagram(path, lab.submission.documents[path])
+    if limit := lab.submission.cut.get(path):
+        for drawing in drawings:
+            drawing.partial = f"it is over the limit of {limit}"
+    return drawings
 
 
 def review_game(lab: Lab, text: str) -> None:
