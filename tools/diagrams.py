@@ -51,7 +51,8 @@ def compared(solution: Path, name: str, data: bytes) -> DiagramComparison:
 
 
 def reported(result: DiagramComparison) -> Differences:
-    found = {("lacking", name) for name in result.lacking} | {("extra", n) for n in result.extra}
+    found = {("lacking", name) for name in result.lacking + result.not_found}
+    found |= {("extra", name) for name in result.extra}
     found |= {("inheritance", each.child) for each in result.inheritance}
     return found | ({("rejected", result.rejected)} if result.rejected else set())
 
@@ -75,16 +76,19 @@ def measure(style: str, maker: samples.Style, count: int) -> None:
     for solution, boxes, expected in cases(style, count):
         data = maker[1](boxes)
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        found = reported(compared(solution, f"diagram{maker[0]}", data))
+        result = compared(solution, f"diagram{maker[0]}", data)
+        found, doubted = reported(result), {("lacking", name) for name in result.unknown_classes}
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         tally["seconds"] += round(sum(after[:2]) - sum(before[:2]))
         tally.update(f"planted {kind}" for kind, _ in expected)
         tally.update(kind for kind, _ in expected & found)
-        tally.update(invented=len(found - expected), boxes=len(boxes))
+        tally.update(
+            invented=len(found - expected), doubted=len(doubted & expected), boxes=len(boxes)
+        )
         slips += [f"invented {each}" for each in found - expected]
-        slips += [f"missed {each}" for each in expected - found if each[0] == "lacking"]
+        slips += [f"missed {each}" for each in expected - found - doubted if each[0] == "lacking"]
     shares = " | ".join(f"{tally[kind]} of {tally[f'planted {kind}']}" for kind in KINDS)
-    row = f"{style} | {count} | {tally['boxes']} | {shares} | {tally['invented']}"
+    row = f"{style} | {count} | {tally['boxes']} | {shares} | {tally['doubted']} | {tally['invented']}"
     print(f"| {row} | {tally['seconds'] / count:.0f} |", *slips, sep="\n    ", flush=True)
 
 
@@ -102,7 +106,7 @@ def rejections() -> None:
 
 
 def main() -> None:
-    print("Style | Diagrams | Classes | Lacking | Extra | Inheritance | Invented | Seconds each")
+    print("Style | Diagrams | Classes | Lacking | Extra | Base | In doubt | Invented | Seconds")
     for styles, count in ((samples.SOURCES, 24), (samples.WORDS, 24), (samples.PICTURES, 6)):
         for style, maker in styles.items():
             measure(style, maker, count)

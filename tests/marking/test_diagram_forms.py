@@ -14,6 +14,7 @@ from autograder.rotla.diagram.model import Drawing
 from autograder.rotla.diagram.read import read_diagram
 from coursepack.marking.rendering import render_upload
 from coursepack.uploads.contents import read_upload
+from tests.marking.conftest import SOLUTIONS
 from tests.marking.test_diagram import (
     LINKS,
     SOURCE,
@@ -24,6 +25,7 @@ from tests.marking.test_diagram import (
     edge,
     plantuml,
 )
+from tools.sample_diagrams import boxes_of
 
 TRIANGLE, PLAIN = "endArrow=block;endFill=0", "endArrow=none"
 CLASS = "swimlane;childLayout=stackLayout"
@@ -78,6 +80,7 @@ def table(key, title, *rows, x=0):
         "{abstract} game.Piece",
         "class Piece(ABC):",
         "Pie<br>ce",
+        "Class: Piece",
     ],
 )
 @pytest.mark.parametrize("style", [CLASS, "html=1"])
@@ -269,6 +272,19 @@ def test_pages_past_the_limit_may_hold_a_class():
     blocks = "@startuml\nPiece <|-- Seeker\n@enduml\n" * 10 + f"@startuml\n{LINKS}@enduml"
     result = compared({"d.puml": blocks})
     assert not result.flags and "only 10 diagrams in one file" in result.doubts[0]
+
+
+@pytest.mark.parametrize("left_out", [[], ["Dice"]])
+def test_the_page_is_green_only_if_the_arrows_were_read(site, no_ocr, monkeypatch, left_out):
+    names = [box.name for box in boxes_of(SOLUTIONS / "from_the_site") if box.name not in left_out]
+    monkeypatch.setattr(
+        "coursepack.marking.session.read_picture", lambda path, _: Drawing(path, "OCR", names)
+    )
+    client = site.test_client()
+    checked, picture = (client.get(site.paths[team]).text for team in ("honest", "copier"))
+    assert '<li class="agrees">' in checked and '<li class="agrees">' not in picture
+    assert '<li class="unread">The arrows of diagram.png were not checked' in picture
+    assert ('data-phrase="Dice was not found in the diagram."' in picture) == bool(left_out)
 
 
 def pdf_with_attachment(text):

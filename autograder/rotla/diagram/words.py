@@ -14,10 +14,19 @@ SAME_PICTURE = 0.88  # the share of a picture's words that survives a screenshot
 MOST_OWN_WORDS = 2  # from the team's code, that a copy of the site's picture may have
 
 
+def title_of(line: str) -> str:
+    """The part of a line that may name a class, without its stereotype, bases or type."""
+    parts = re.split(r"[:()\[\]<>=]|\b(?:extends|implements)\b", MARKUP.sub(" ", line))
+    return next((" ".join(part.split()) for part in parts if _own_words(part)), "")
+
+
 def title_words(line: str) -> list[str]:
-    """The words that may be a class's name, without its package, stereotype, bases or type."""
-    head = re.split(r"[:(\[<=]|\b(?:extends|implements)\b", MARKUP.sub(" ", line), maxsplit=1)[0]
-    words = re.findall(r"\w+", re.sub(r"\b\w+\.(?=\w)", "", head))
+    """The words of the title, without its package and without words such as "abstract"."""
+    return _own_words(title_of(line))
+
+
+def _own_words(text: str) -> list[str]:
+    words = re.findall(r"\w+", re.sub(r"\b\w+\.(?=\w)", "", text))
     return [word for word in words if word.lower() not in DECORATIONS]
 
 

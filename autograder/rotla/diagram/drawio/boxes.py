@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 
 from autograder.rotla.diagram import model
 from autograder.rotla.diagram.drawio.cells import TOUCHING, Cell, Rectangle
-from autograder.rotla.diagram.members import ABSTRACT, MARKUP, add_row
+from autograder.rotla.diagram.members import ABSTRACT, add_row
 from autograder.rotla.diagram.model import Box, Unreadable
-from autograder.rotla.diagram.words import title_words
+from autograder.rotla.diagram.words import title_of, title_words
 
 OUTLINES = {"rectangle", "rect", "swimlane", "table"}
 MEMBER = re.compile(r"^[-+#~] ?\w+( \w+)? ?([:(]|$)|\w\((\)|[a-z])")  # as only UML writes a row
 NAME = re.compile(r"[^\W\d]\w*( \w+){0,2}")
+MOST_WORDS = 4  # of a title; more are a sentence
 NO_CLASS = re.compile(r"(?i)\b(enum\w*|module|legend|key|notes?)\b")
 
 
@@ -106,14 +107,13 @@ def _describe(shape: Shape) -> bool:
     outline, box = shape.cells[0], shape.box
     lines = [line[: model.MAX_LINE_LENGTH] for cell in shape.cells for line in cell.lines]
     first = next((index for index, line in enumerate(lines) if title_words(line)), None)
-    if first is None or not re.match(r"[^-+#~]", lines[first]):
+    if first is None or lines[first][0] in "-+#~" or title_words(lines[first])[MOST_WORDS:]:
         return False
     # The name may go on in the next line, unless that is a member or belongs to another cell.
     label = next(cell.lines for cell in shape.cells if cell.lines)
     more = [line for line in lines[first + 1 : len(label)][:1] if not MEMBER.search(line)]
     box.title = " ".join([*lines[: first + 1], *more])[-model.MAX_LINE_LENGTH :]
-    bare = re.split(r"[:(\[<]", MARKUP.sub(" ", lines[first]))[0]
-    box.name = " ".join(bare.split()) or lines[first]
+    box.name = title_of(lines[first])
     for row in lines[first + 1 + (len(more) if outline.kind == "swimlane" else 0) :]:
         add_row(box, row)
     box.abstract = bool(ABSTRACT.search(box.title)) or outline.style.get("fontStyle") in ("2", "3")
