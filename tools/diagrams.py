@@ -88,7 +88,8 @@ def measure(style: str, maker: samples.Style, count: int) -> None:
         slips += [f"invented {each}" for each in found - expected]
         slips += [f"missed {each}" for each in expected - found - doubted if each[0] == "lacking"]
     shares = " | ".join(f"{tally[kind]} of {tally[f'planted {kind}']}" for kind in KINDS)
-    row = f"{style} | {count} | {tally['boxes']} | {shares} | {tally['doubted']} | {tally['invented']}"
+    others = f"{tally['doubted']} | {tally['invented']}"
+    row = f"{style} | {count} | {tally['boxes']} | {shares} | {others}"
     print(f"| {row} | {tally['seconds'] / count:.0f} |", *slips, sep="\n    ", flush=True)
 
 

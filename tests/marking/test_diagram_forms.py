@@ -227,6 +227,7 @@ def test_looser_notation_is_understood(old, new):
         ("Piece <|-- Seeker", "package kinds {\nclass Seeker\n}\nPiece <|-- kinds"),
         ("Piece <|-- Seeker", "!include more.puml\nclass Seeker"),
         ("GameEngine *-- Room", "class GameEngine {\nclass Room"),
+        ("Piece <|-- Seeker", "class Seeker {\nPiece <|-- Seeker\nclass Room {\n}"),
     ],
 )
 def test_notation_that_is_not_understood_is_a_doubt(old, new):

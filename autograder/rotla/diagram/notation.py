@@ -86,7 +86,7 @@ def read_source(name: str, format: str, text: str) -> Drawing:
     boxes = reader.finish() if is_class_diagram else []
     lines = [*(box.name for box in boxes), *reader.rows]
     partial = "it includes other files, which are never read" if reader.includes else ""
-    if is_end or reader.open:
+    if is_end or reader.open or reader.left_open:
         partial = "a brace or a quotation mark in it is never closed"
     return Drawing(name, format, lines, boxes, reader.unplaced, partial=partial)
 
@@ -121,6 +121,7 @@ class _Reader:
         self.rows: list[str] = []
         self.has_class_syntax = False  # arrows alone may be a sequence diagram
         self.includes = False
+        self.left_open = False  # so that other lines were taken for the members of a class
         self.unplaced: list[str] = []
         self._boxes: dict[str, Box] = {}  # by the name that links use, which may be an alias
         self._declared: set[str] = set()
@@ -131,7 +132,7 @@ class _Reader:
 
     def take(self, line: str, opens_prose: bool) -> None:
         if self.open and DECLARATION.fullmatch(line) and line.endswith("{"):
-            self.open = None  # the brace before it was left open
+            self.open, self.left_open = None, True
         last, self._last = self._last, None
         if self.open:
             self._take_body(self.open, line)
