@@ -102,6 +102,15 @@ def make_parser() -> Parser:
     mark = command("mark", "give the staff's marks on a local page", "scores.csv")
     mark.add_argument("scores", type=Path, metavar="SCORES.csv", help="what batch wrote")
     mark.add_argument("--port", type=int, default=8300, help="the local port (default: 8300)")
+    mark.add_argument(
+        "--part", type=_part, default=(1, 1), metavar="K/N", help="the Kth of N markers' teams"
+    )
+
+    merge = command("merge", "add other markers' files to the marks", "scores.csv one.csv two.csv")
+    merge.add_argument("scores", type=Path, metavar="SCORES.csv", help="what batch wrote")
+    merge.add_argument(
+        "marks", type=Path, nargs="+", metavar="MARKS.csv", help="a marker's marks file"
+    )
 
     command("ocr", "install OCR, so that batch and mark can read pictures of diagrams", "")
 
@@ -116,6 +125,12 @@ def make_parser() -> Parser:
     )
     gradebook.add_argument("--extensions", type=Path, metavar="FILE", help=extensions)
     gradebook.add_argument(
+        "--adjustments",
+        type=Path,
+        metavar="FILE",
+        help="points for single students: a CSV of Email, Points and Reason",
+    )
+    gradebook.add_argument(
         "--canvas",
         type=Path,
         metavar="EXPORT.csv",
@@ -127,6 +142,13 @@ def make_parser() -> Parser:
 
     command("upgrade", "bring this term folder up to the installed release", "")
     return parser
+
+
+def _part(text: str) -> tuple[int, int]:
+    marker, _, markers = text.partition("/")
+    if not (marker.isdecimal() and markers.isdecimal() and 1 <= int(marker) <= int(markers)):
+        raise argparse.ArgumentTypeError(f"{text!r} is no part such as 2/3, the second of three")
+    return int(marker), int(markers)
 
 
 def _mistake_in_the_grader(error: Exception) -> str:

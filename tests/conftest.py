@@ -107,7 +107,10 @@ class Release:
 
     def run(self, *arguments, cwd=None):
         main = "from coursepack.cli import main; raise SystemExit(main())"
-        code = f"import sys; sys.path.insert(1, {str(self.tree)!r}); {main}"
+        self.run_code(main, *arguments, cwd=cwd)
+
+    def run_code(self, code, *arguments, cwd=None):
+        code = f"import sys; sys.path.insert(1, {str(self.tree)!r}); {code}"
         subprocess.run([sys.executable, "-c", code, *arguments], cwd=cwd or self.tree, check=True)
 
 

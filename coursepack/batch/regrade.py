@@ -10,7 +10,8 @@ from autograder.report.results_json import from_results
 from autograder.text import printable
 from coursepack.batch.rows import ScoreRow
 from coursepack.config.times import TimeReader
-from coursepack.records.marks import ADJUSTMENT, Mark
+from coursepack.records.deductions import ADJUSTMENT, mark_of
+from coursepack.records.marks import Mark
 from coursepack.records.results import Index, Kept, Results, load_report
 from coursepack.records.tables import LONGEST_CELL, read_number, show_number
 
@@ -24,7 +25,9 @@ def to_keep(
     before = earlier.submissions if earlier else {}
     # One that is left out of this run may be back in the next, and its marks with it.
     kept = {
-        name: Kept("", old.fingerprint, old.marked_files, old.marked_digest)
+        name: Kept(
+            "", old.fingerprint, old.marked_files, old.marked_digest, repository=old.repository
+        )
         for name, old in before.items()
     }
     for row in rows:
@@ -32,6 +35,7 @@ def to_keep(
         old = before.get(name, Kept(""))
         kept[name] = new = Kept(row.submission.report, row.fingerprint or old.fingerprint)
         new.commit, new.flags = team.commit, row.flags
+        new.repository = team.repository
         new.doubts = printable(" ".join(filter(None, [team.doubts, *row.left_out])), LONGEST_CELL)
         new.copy_is_whole = not row.left_out
         new.extensions = {s.email.casefold(): s.extension for s in team.students if s.extension}
@@ -74,7 +78,7 @@ def moves(
             why = f" ({', '.join(rules)})" if rules else ""
             yield f"{_who(row)}: {then} to {now}{why}{', with other files' if changed else ''}"
             # It may have overruled the very check that has now given its points back.
-            if read_number(adjustment := marks[name].cells[ADJUSTMENT]):
+            if read_number(adjustment := mark_of(marks[name].cells[ADJUSTMENT])):
                 yield f"{_who(row)}: is its {ADJUSTMENT} of {adjustment} still meant?"
         times = entry.records[0]["Submission Time"], row.submission.team.submitted
         if _time_moved(*times, zone):

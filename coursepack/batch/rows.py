@@ -1,5 +1,6 @@
 """What is kept in memory of each submission's result, and the CSV that is made from it."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -22,6 +23,7 @@ from coursepack.records.scores import (
 from coursepack.records.tables import show_number
 
 STOPPED = "Crash"  # stands for a rule where one cause stopped the checks of several
+LONGEST_CAUSE = 300
 
 
 @dataclass
@@ -33,6 +35,7 @@ class ScoreRow:
     lines: dict[str, float] = field(default_factory=dict)
     failed_rules: list[str] = field(default_factory=list)
     causes: list[str] = field(default_factory=list)  # the rules that failed of themselves
+    stopped: dict[str, list[str]] = field(default_factory=dict)  # rules, by their one cause
     flags: list[Flag] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # on its time, commit and marks
     fingerprint: str = ""
@@ -60,6 +63,10 @@ def score_row(submission: Submission, outcome: Outcome) -> ScoreRow:
         rules_by_cause.setdefault(check.same_as, set()).add(check.rule)
     causes = (STOPPED if len(rules) > 1 else min(rules) for rules in rules_by_cause.values())
     row.causes = list(dict.fromkeys(causes))
+    for check in outcome.causes:
+        if len(rules := rules_by_cause[check.number]) > 1:
+            cause = textwrap.shorten(str(check.failure), LONGEST_CAUSE)
+            row.stopped[cause] = [rule for rule in row.failed_rules if rule in rules]
     return row
 
 

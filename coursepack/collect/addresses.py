@@ -18,8 +18,8 @@ _OWNER_AND_NAME = ("github.com", "bitbucket.org")  # hosts with no deeper groups
 # Where a page's address leaves the repository's on other hosts: GitLab's mark, or a page's name.
 _GITLAB_PAGE = re.compile(r"/-(?=/)")
 _PAGE = re.compile(
-    r"(?=/(?:(?:tree|blob|raw|commits?|releases|pulls?|compare|src/(?:branch|tag|commit))/"
-    r"|archive/.+\.(?:zip|gz)$))"
+    r"(?=/(?:(?:tree|blob|commits?|releases/(?:tag|download)|(?:src|raw)/(?:branch|tag|commit))/"
+    r"|pulls?/\d|compare/.+\.\.|archive/.+\.(?:zip|gz)$))"
 )
 # The pages of GitHub, GitLab, Gitea and Bitbucket that show one REF, or a REF/FOLDER.
 _PAGE_OF_REF = re.compile(

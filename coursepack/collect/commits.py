@@ -36,8 +36,7 @@ class Choice:
     submitted: datetime
 
 
-def choose(history: History, team: HandIn, assignment: Assignment) -> Choice:
-    asked = _read_requests(history, team, assignment)
+def choose(history: History, team: HandIn, asked: Asked) -> Choice:
     if asked.is_branch:
         line = history.line(history.branches[asked.ref], asked.ref)
         until = asked.requests[-1].row.until
@@ -57,7 +56,7 @@ def choose(history: History, team: HandIn, assignment: Assignment) -> Choice:
     submitted = asked.requests[-1].row.submitted
     ancestors = line[line.index(latest) :]
     earlier = (
-        _forms(history, [*asked.requests, *team.withdrawn], ancestors)
+        _forms(history, [*asked.requests, *team.replaced], ancestors)
         if submitted
         else _late_commits(ancestors, asked.due)
     )
@@ -73,12 +72,19 @@ def choose(history: History, team: HandIn, assignment: Assignment) -> Choice:
 def _forms(
     history: History, requests: list[Request], line: list[Commit]
 ) -> Iterator[tuple[datetime, Commit]]:
-    """What each row handed in: the commit that it names, or else the last one by its time."""
+    """What each row handed in: the commit that it names, or else the last one by its time.
+
+    That is looked for on its own branch, and on the one that the team has settled on since.
+    """
     for request in requests:
         row = request.row
         if row.submitted and row.until:
             name = row.commit or history.split_page(request.address.page)[0]
-            if commit := last_by(row.until, history.find(name)[:1]) or last_by(row.until, line):
+            if named := last_by(row.until, history.find(name)[:1]):
+                yield row.submitted, named
+                continue
+            own = history.line(history.branches[name], name) if name in history.branches else []
+            for commit in filter(None, (last_by(row.until, each) for each in (line, own))):
                 yield row.submitted, commit
 
 
@@ -90,7 +96,7 @@ def _late_commits(line: list[Commit], due: datetime) -> Iterator[tuple[datetime,
         yield commit.time, commit
 
 
-def _read_requests(history: History, team: HandIn, assignment: Assignment) -> Asked:
+def read_requests(history: History, team: HandIn, assignment: Assignment) -> Asked:
     hours = [float(student.extension or 0) for student in team.students]
     closing = closing_time(later(assignment.due, max(hours)), assignment.windows)
     requests = sorted(team.requests, key=lambda request: request.seconds)

@@ -15,12 +15,12 @@ from filelock import FileLock
 
 from autograder.assignments import ASSIGNMENTS
 from coursepack.collect.addresses import CannotCollect
-from coursepack.collect.commits import choose
+from coursepack.collect.commits import choose, read_requests
 from coursepack.collect.files import find_folder, write_files
 from coursepack.collect.git import Copy
 from coursepack.collect.hand_ins import HandIn
 from coursepack.collect.history import History
-from coursepack.collect.review import review
+from coursepack.collect.review import review, rewritten
 from coursepack.config.schema import Assignment
 from coursepack.config.times import show_time
 from coursepack.errors import CourseError
@@ -90,8 +90,7 @@ class ClassFolder:
         row = Collected(self.name, name, NOT_COLLECTED, team.address.url)
         copy = Copy(self.kept / f"{name}.git", self.stopping)
         stale: list[str] = []
-        notes: list[str] = []
-        doubts: list[str] = []
+        doubts = [*team.faults, *team.doubts]
         try:
             if team.problem:
                 raise CannotCollect(team.problem)
@@ -102,14 +101,17 @@ class ClassFolder:
                     raise
                 stale.append(f"{problem} This is from what an earlier run fetched.")
             history = History(copy, self.assignment.due.tzinfo)
-            choice = choose(history, team, self.assignment)
-            notes, doubts = review(history, team, choice, self.assignment.windows)
-            taken, news = self._fill(name, copy, choice.commit.hash, choice.asked.folder)
+            asked = read_requests(history, team, self.assignment)
+            doubts += rewritten(history, asked)
+            choice = choose(history, team, asked)
+            notes, more = review(history, team, choice, self.assignment.windows)
+            doubts += more
+            taken, news = self._fill(name, copy, choice.commit.hash, asked.folder)
         except CannotCollect as problem:
             self._remove(name)
-            said = _joined([*stale, str(problem), *doubts, *team.doubts, *team.notes])
+            said = _joined([*stale, str(problem), *doubts, *team.notes])
             return replace(row, note=said), False
-        doubts = [*stale, *doubts, *taken.notes, *team.doubts]
+        doubts = [*stale, *doubts, *taken.notes]
         return replace(
             row,
             status=COLLECTED,

@@ -1,6 +1,6 @@
 """Makes teams of the students whose rows that count name one repository."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -35,11 +35,12 @@ class HandIn:
 
     address: Address
     students: list[Student] = field(default_factory=list)
-    requests: list[Request] = field(default_factory=list)
-    withdrawn: list[Request] = field(default_factory=list)  # of students who have left the team
+    requests: list[Request] = field(default_factory=list)  # those that count
+    replaced: list[Request] = field(default_factory=list)  # which can only make the work earlier
     problem: str = ""
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # doubts that call for mending the list
 
 
 def make_teams(
@@ -57,29 +58,40 @@ def make_teams(
         for identity, hours in longest.items()
     }
     teams: dict[str, HandIn] = {}
+    moves: list[tuple[HandIn, Student, Request]] = []
     for sender, requests in zip(senders, sent, strict=True):
         counting = _counting(requests, closing)
-        identities = {request.address.identity for request in counting}
         for request in requests:
             team = teams.setdefault(request.address.identity, HandIn(request.address))
-            if request.address.identity in identities:
+            if request in counting:
                 team.requests.append(request)
                 team.problem = team.problem or request.problem or request.row.problem
-                team.doubts += request.row.doubts
+                team.faults += request.row.doubts
             else:
-                team.withdrawn.append(request)
-        replaced = [request for request in requests if request.address.identity not in identities]
+                team.replaced.append(request)
+        last = max(counting, key=lambda request: request.seconds)
+        identities = {request.address.identity for request in counting}
+        due = later(assignment.due, float(sender.student.extension or 0))
         for team in (teams[identity] for identity in identities):
             team.students.append(sender.student)
             team.notes += sender.notes
-            team.doubts += sender.doubts
-            for is_doubt, text in _replacements(sender.student, replaced, counting, assignment.due):
-                (team.doubts if is_doubt else team.notes).append(text)
+            team.faults += sender.doubts
+            for request in (request for request in requests if request not in counting):
+                _explain_replacement(team, sender.student, request, last, due)
             if len(identities) > 1:
-                team.doubts.append(
+                team.faults.append(
                     f"{who(sender.student)} is listed with {len(identities)} repositories. "
                     "Keep the row that counts."
                 )
+        left = {request.address.identity for request in requests} - identities
+        moves += ((teams[identity], sender.student, last) for identity in left)
+    for team, student, last in moves:
+        # One who now stands alone may have mended the address for a teammate who has not.
+        is_alone = len(teams[last.address.identity].students) == 1
+        is_stale = is_alone and all(request.seconds < last.seconds for request in team.requests)
+        (team.doubts if is_stale else team.notes).append(
+            f"{who(student)} gave this repository too, but another on line {last.row.line}."
+        )
     return [team for team in teams.values() if team.students]
 
 
@@ -110,19 +122,23 @@ def _counting(requests: list[Request], closing: dict[str, datetime]) -> list[Req
     return [request for request in usable if not request.row.submitted or rank(request) == best]
 
 
-def _replacements(
-    student: Student, replaced: list[Request], counting: list[Request], due: datetime
-) -> Iterator[tuple[bool, str]]:
-    """What became of a student's rows with other addresses, and whether that is in doubt."""
-    last, due = max(counting, key=lambda r: r.seconds), later(due, float(student.extension or 0))
-    for request in replaced:
-        row = request.row
-        text = f"Line {last.row.line} counts for {who(student)}, and not line {row.line}, which"
-        gave = request.address.url or repr(row.repository)
-        if request.seconds > last.seconds:
-            flaw = "is no address" if request.problem else "came after late work closed"
-            yield True, f"{text} is later, but gave {gave}, and that {flaw}."
-        elif request.seconds <= due.timestamp() < last.seconds:
-            yield True, f"{text} was on time, and gave {gave}."
-        else:
-            yield False, f"{text} gave {gave}."
+def _explain_replacement(
+    team: HandIn, student: Student, old: Request, last: Request, due: datetime
+) -> None:
+    lead = f"Line {last.row.line} counts for {who(student)}, and not line {old.row.line}, which"
+    moved = old.address.identity != last.address.identity
+    gave = (old.address.url or repr(old.row.repository)) if moved else ""
+    gave = " ".join(filter(None, [gave, old.address.page, old.row.folder, old.row.commit]))
+    if old.seconds > last.seconds:
+        flaw = "gives no address" if old.problem else "came after late work closed"
+        team.doubts.append(f"{lead} is later, but {flaw}.")
+    elif moved and old.seconds <= due.timestamp() < last.seconds:
+        team.doubts.append(f"{lead} was on time, and gave {gave}.")
+    elif not moved and _names_a_part(old) and not _names_a_part(last):
+        team.doubts.append(f"{lead} alone gave {gave}.")
+    elif moved or (old.address, old.row.folder) != (last.address, last.row.folder):
+        team.notes.append(f"{lead} gave {gave or 'only the repository'}.")
+
+
+def _names_a_part(request: Request) -> bool:
+    return bool(request.row.folder or "/" in request.address.page)

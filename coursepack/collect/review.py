@@ -6,8 +6,8 @@ from datetime import datetime
 from autograder.lateness import Windows, seconds_after, verdict
 from coursepack.collect.addresses import CannotCollect
 from coursepack.collect.commits import Asked, Choice
-from coursepack.collect.hand_ins import HandIn
-from coursepack.collect.history import Commit, History, last_by
+from coursepack.collect.hand_ins import HandIn, Request
+from coursepack.collect.history import History, last_by
 from coursepack.collect.students import who
 from coursepack.config.times import show_time
 
@@ -21,8 +21,7 @@ def review(
     """The notes and the doubts."""
     asked, commit, folder = choice.asked, choice.commit, choice.asked.folder
     notes = list(_lateness(history, team, choice, windows))
-    doubts = [*_rows(team, choice), *_dates(choice)]
-    doubts += [*_rewritten(history, asked), *_pushed_late(history, choice)]
+    doubts = [*_rows(history, team, choice), *_dates(choice), *_pushed_late(history, choice)]
     if commit != choice.latest:
         notes.append(
             f"Late commits that did not change {folder or 'the files'} were left out, "
@@ -37,9 +36,7 @@ def review(
         else:
             notes.append(text)
     if asked.is_branch:
-        for began, text in _unmerged(history, choice):
-            # One that was begun after the close can hold no work that would be accepted.
-            (notes if seconds_after(asked.closing, began.time) else doubts).append(text)
+        doubts += _unmerged(history, choice)
     return notes, doubts
 
 
@@ -61,13 +58,22 @@ def _lateness(history: History, team: HandIn, choice: Choice, windows: Windows) 
             yield "Its files were committed before the deadline, but submitted after it."
 
 
-def _rows(team: HandIn, choice: Choice) -> Iterator[str]:
+def _rows(history: History, team: HandIn, choice: Choice) -> Iterator[str]:
     requests = choice.asked.requests
     if ignored := len(team.requests) - len(requests):
         yield f"Rows that were submitted after late work closed were left out: {ignored}."
     last = [request for request in requests if request.seconds == requests[-1].seconds]
-    if not choice.asked.is_branch and not any(one.row.commit or one.address.page for one in last):
+
+    def ref(request: Request) -> str:
+        return request.row.commit or history.split_page(request.address.page)[0]
+
+    if not choice.asked.is_branch and all(ref(one) in ("", *history.branches) for one in last):
         yield "Its Commit is from another row than the last hand-in, which gives none."
+    if seconds_after(choice.asked.due, choice.submitted):
+        for one in [*requests, *team.replaced]:
+            is_gone = ref(one) not in ("", *history.branches) and not history.find(ref(one))
+            if is_gone and 0 < one.seconds < choice.submitted.timestamp():
+                yield f"Line {one.row.line} was earlier, but {ref(one)} is gone."
     if choice.asked.is_default:
         for part in {request.address.unfollowed for request in requests} - {""}:
             yield f"The {part} in its address was not followed, and {choice.asked.ref} was taken."
@@ -84,7 +90,7 @@ def _dates(choice: Choice) -> Iterator[str]:
                 yield f"Its commit {each} is dated before its parent {parent}."
 
 
-def _rewritten(history: History, asked: Asked) -> Iterator[str]:
+def rewritten(history: History, asked: Asked) -> Iterator[str]:
     """Whether the branch or tag has lost what an earlier run saw. For a hash, any branch."""
     sightings = history.copy.sightings()[:-1]
 
@@ -115,8 +121,8 @@ def _pushed_late(history: History, choice: Choice) -> Iterator[str]:
             return
 
 
-def _unmerged(history: History, choice: Choice) -> Iterator[tuple[Commit, str]]:
-    """Each other branch that changes the work, with its first commit of its own."""
+def _unmerged(history: History, choice: Choice) -> Iterator[str]:
+    """Each other branch that changes the work."""
     taken, folder = choice.latest.hash, choice.asked.folder
     listed = history.copy.run(
         *("for-each-ref", f"--no-merged={taken}", "--sort=-committerdate"),
@@ -132,13 +138,12 @@ def _unmerged(history: History, choice: Choice) -> Iterator[tuple[Commit, str]]:
         except CannotCollect:
             pass  # they share no commit, so all that differs is the branch's own
         if changed:
-            own = history.beyond(tip, [taken])
             yield (
-                own[-1],
-                f"Branch {name} was not merged, and changes {_some(changed)}: see {own[0]}.",
+                f"Branch {name} was not merged into the commit that was taken. Up to "
+                f"{history.beyond(tip, [taken])[0]}, it changes {_some(changed)}."
             )
     if unseen := names[MOST_BRANCHES:]:
-        yield choice.latest, f"{len(unseen)} more branches were not merged, and were not compared."
+        yield f"{len(unseen)} more branches were not merged, and were not compared."
 
 
 def _some(paths: Collection[str]) -> str:

@@ -1,13 +1,12 @@
 """Tells which rows of the list are one student's, though a name or an address was mistyped."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from coursepack.collect.form import FormRow
-from coursepack.records.roster import Student
+from coursepack.records.roster import Student, plain_letters
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,8 @@ def find_senders(rows: Sequence[FormRow]) -> list[Sender]:
         sender = Sender(student, group, [], [])
         for what, value in _other_details(student, group):
             said = f"Rows of {who(student)} also give the {what} {value}, which was not kept."
-            (sender.doubts if what == "SID" else sender.notes).append(said)
+            is_slip = what == "address" or (what == "name" and _alike(value, student.name))
+            (sender.notes if is_slip else sender.doubts).append(said)
         if student.email and sharing[student.email.casefold()] > 1:
             sender.doubts.append(
                 f"{student.name or student.sid} shares the address {student.email} with another "
@@ -46,11 +46,10 @@ def who(student: Student) -> str:
 
 def details(student: Student) -> dict[str, str]:
     """What tells students apart, without what they or a spreadsheet spell in several ways."""
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", student.name))
     known = {
-        "name": " ".join(sorted(re.findall(r"\w+", unaccented.casefold()))),
+        "name": " ".join(sorted(re.findall(r"\w+", plain_letters(student.name)))),
         "SID": student.sid.casefold().lstrip("0"),
-        "address": student.email.casefold() if "@" in student.email else "",
+        "address": student.email.casefold(),
     }
     return {what: value for what, value in known.items() if value}
 
@@ -66,7 +65,7 @@ def _group(rows: Sequence[FormRow]) -> list[list[FormRow]]:
         same = {
             group_of[other]
             for other, count in agreeing.items()
-            if 2 * count > len(known[at].keys() & known[other].keys())
+            if count > _differences(known[at], known[other])
         }
         # A row with details missing, such as a name alone, cannot show that two students are one.
         if len(same) > 1 and len(known[at]) < 3:
@@ -78,10 +77,24 @@ def _group(rows: Sequence[FormRow]) -> list[list[FormRow]]:
     return [[rows[at] for at in sorted(group)] for group in groups.values()]
 
 
+def _differences(one: dict[str, str], other: dict[str, str]) -> int:
+    differing = (what for what in one.keys() & other.keys() if one[what] != other[what])
+    return sum(what != "name" or not _alike(one[what], other[what]) for what in differing)
+
+
+def _alike(name: str, other: str) -> bool:
+    """Whether one may be short for the other, as "Al Sample" is for "Alice B. Sample"."""
+    fewer, more = sorted((re.findall(r"\w+", plain_letters(n)) for n in (name, other)), key=len)
+    return all(
+        any(a == b or (a.isalpha() and (a.startswith(b) or b.startswith(a))) for b in more)
+        for a in fewer
+    )
+
+
 def _latest_details(group: list[FormRow], users: Counter[str]) -> Student:
     """An address that others use too is a teammate's, who filled in the form for both."""
     latest = sorted(group, key=lambda row: row.submitted.timestamp() if row.submitted else 0)[::-1]
-    by_address = sorted(latest, key=lambda row: ("@" not in _email(row), users[_email(row)] > 1))
+    by_address = sorted(latest, key=lambda row: (not _email(row), users[_email(row)] > 1))
     return Student(
         next(filter(None, (row.student.name for row in latest)), ""),
         next(filter(None, (row.student.sid for row in latest)), ""),

@@ -48,7 +48,7 @@ def run(course: Course, args: argparse.Namespace) -> int:
         submissions, doubts = find_submissions(tree, outputs.places_in(args.submission), name)
         if not submissions:
             raise CourseError(f"{args.submission} holds no submissions (a folder or a zip each)")
-        submissions = with_earlier_names(submissions, outputs.earlier())
+        submissions = with_earlier_names(submissions, read_index(args.csv), outputs.earlier())
         marks_file = MarksFile(args.csv, assignment, [one.name for one in submissions])
         marks_file.read()  # so that a damaged file stops the run before it grades
         warnings += [*doubts, *marks_file.strays()]

@@ -48,7 +48,7 @@ def run(course: Course, args: argparse.Namespace) -> int:
         raise CourseError(f"another collect is at work in {folder.root}") from None
 
     emails = {student.email.casefold() for team in teams for student in team.students}
-    in_the_list = dict.fromkeys(doubt for team in teams for doubt in team.doubts)
+    in_the_list = dict.fromkeys(doubt for team in teams for doubt in team.faults)
     findings = [*extensions.unapplied(emails), *in_the_list]
     for warning in [*remarks, *extensions.remarks, *findings]:
         print(one_line(warning, "warning: "), file=sys.stderr)

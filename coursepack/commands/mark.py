@@ -18,14 +18,16 @@ HOST = "127.0.0.1"
 
 def run(course: Course, args: argparse.Namespace) -> int:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    with closing(MarkingSession(course, args.scores)) as session, _listen(args.port) as listener:
+    marking = closing(MarkingSession(course, args.scores, args.part))
+    with marking as session, _listen(args.port) as listener:
         teams, marks_file = session.class_list().teams, session.class_list().marks_file
-        left = len(session.progress().unmarked)
+        left = sum(team.entry.name in session.progress().unmarked for team in teams.values())
+        part = " in part {}/{}".format(*args.part) if args.part[1] > 1 else ""
         if not teams:
-            raise CourseError(f"{args.scores} has no submissions")
+            raise CourseError(f"{args.scores} has no submissions{part}")
         app = make_app(session)
         server = make_server(HOST, args.port, app, threaded=True, fd=listener.fileno())
-        print(f"{session.assignment.title}: {left} of {len(teams)} left to mark.")
+        print(f"{session.assignment.title}: {left} of {len(teams)} left to mark{part}.")
         if session.name == "rotla" and not ocr_version():
             print(f"Pictures are shown but not read: {NO_OCR}.")
         print(f"Marks are saved to {marks_file.path} as you type. Ctrl-C stops the page.")

@@ -1,12 +1,13 @@
-"""A text for each team. It is built from named parts, so nothing for staff alone can slip in."""
+"""Texts for teams and students, built from named parts so that nothing for staff can slip in."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
 from autograder.lateness import clock
-from autograder.report.outcome import Outcome
 from autograder.report.results_json import from_results
 from autograder.text import printable
 from coursepack.config.times import show_time
@@ -14,13 +15,14 @@ from coursepack.gradebook.final import Final
 from coursepack.gradebook.marked import TIME, MarkedClass
 from coursepack.records.results import Entry
 from coursepack.records.scores import automatic_points, line_column, report_names
-from coursepack.records.tables import label, read_number, show_number
+from coursepack.records.tables import csv_bytes, label, read_number, show_number
 
 LONGEST = 200_000  # characters
 LIST = ".written"  # names the files that the next run may delete
+MAIL_MERGE = "mail-merge.csv"
 
 
-def write_feedback(marked: MarkedClass, finals: Sequence[Final]) -> tuple[Path, int]:
+def write_feedback(marked: MarkedClass, finals: Sequence[Final], course: str) -> tuple[Path, int]:
     """Write to each team that has its final scores. Returns the folder and the number of texts."""
     csv, entries = marked.results.csv, marked.results.entries
     folder = csv.with_name(f"{csv.stem}-feedback")
@@ -37,10 +39,31 @@ def write_feedback(marked: MarkedClass, finals: Sequence[Final]) -> tuple[Path, 
     for stale in set(earlier) - set(files.values()):
         (folder / Path(stale).name).unlink(missing_ok=True)
     (folder / LIST).write_text("\n".join(files.values()), "utf-8")
+    subject = f"{course}: feedback on {marked.assignment.title}"
+    mail = [["Name", "Email", "Subject", "Message"]]
     for name, file in files.items():
-        text = "\n".join(_lines(marked, entries[name], teams[name]))
+        entry, team = entries[name], teams[name]
+        checks = list(_checks(marked, entry))
+        shared = list(_lines(marked, entry, [_unadjusted(final) for final in team]))
+        if any(final.grade.adjustments for final in team):
+            shared.append(
+                "\nA change to one student's own total is in their message, and not here."
+            )
+        text = "\n".join(shared + checks)
         (folder / file).write_text(f"{printable(text, LONGEST)}\n", "utf-8")
+        for final in team:
+            text = "\n".join([*_lines(marked, entry, [final]), *checks])
+            # A dash that starts a line would get the apostrophe that keeps formulas harmless.
+            text = re.sub(r"(?m)^( *)- ", "\\1\N{BULLET} ", text)
+            mail.append([final.grade.student.name, final.grade.student.email, subject, text])
+    (folder / MAIL_MERGE).write_bytes(csv_bytes(mail))
     return folder, len(files)
+
+
+def _unadjusted(final: Final) -> Final:
+    """What teammates may see of a student's grade."""
+    score = (final.grade.score or Decimal(0)) - sum(each.points for each in final.grade.adjustments)
+    return replace(final, grade=replace(final.grade, score=score, adjustments=[]))
 
 
 def _lines(marked: MarkedClass, entry: Entry, team: list[Final]) -> Iterator[str]:
@@ -54,9 +77,9 @@ def _lines(marked: MarkedClass, entry: Entry, team: list[Final]) -> Iterator[str
     yield ""
     table = list(_points(marked, entry))
     if marks.adjustment:
-        table.append(
-            ("Adjustment", f"{'+' if marks.adjustment > 0 else ''}{show_number(marks.adjustment)}")
-        )
+        table.append(("Adjustment", _signed(marks.adjustment)))
+    for points, reason in team[0].grade.adjustments:
+        table.append(("Your own adjustment", f"{_signed(points)}  {reason}".strip()))
     table.append(("Total", _out_of(team[0].grade.score, assignment.points)))
     width = max(len(title) for title, _ in table)
     yield from (f"{title:{width}}  {points}" for title, points in table)
@@ -69,8 +92,6 @@ def _lines(marked: MarkedClass, entry: Entry, team: list[Final]) -> Iterator[str
             yield f"{final.grade.student.name}: {ending}"
     if marks.comment:
         yield f"\nFrom the staff\n{textwrap.indent(marks.comment, '  ')}"
-    if assignment.visibility != "hidden" and (report := marked.results.report(entry)):
-        yield from _checks(from_results(report))
 
 
 def _points(marked: MarkedClass, entry: Entry) -> Iterator[tuple[str, str]]:
@@ -83,6 +104,10 @@ def _points(marked: MarkedClass, entry: Entry) -> Iterator[tuple[str, str]]:
         if line.staff:
             points = marked.marks[entry.name].shares[line.title]
             yield f"{line.title}, by the staff", _out_of(points, line.staff)
+
+
+def _signed(points: Decimal) -> str:
+    return f"{'+' if points > 0 else ''}{show_number(points)}"
 
 
 def _out_of(points: Decimal | None, most: float) -> str:
@@ -99,13 +124,21 @@ def _ending(final: Final, points: float) -> str:
     return f"Late by {clock(final.seconds_late)} (hours:minutes:seconds), so {cost}. {score}"
 
 
-def _checks(outcome: Outcome) -> Iterator[str]:
+def _checks(marked: MarkedClass, entry: Entry) -> Iterator[str]:
+    if marked.assignment.visibility == "hidden" or not (report := marked.results.report(entry)):
+        return
+    outcome, overruled = from_results(report), marked.marks[entry.name].overruled
     if outcome.refused:
         yield f"\nThe checks could not run\n{textwrap.indent(outcome.refused, '  ')}"
         return
     for check in outcome.causes:
         same = [other for other in outcome.failed if other.same_as == check.number]
-        lost = show_number(sum(other.lost for other in same))
+        lost = sum(other.lost for other in same)
+        back = sum(min(other.lost, float(overruled.get(other.number, 0))) for other in same)
+        if back and back >= lost:
+            yield f"\n{check.number} {check.title} (overruled by the staff: cost 0)"
+            continue
         more = f", with the {len(same) - 1} other checks that it stopped" if len(same) > 1 else ""
-        yield f"\n{check.number} {check.title} (cost {lost}{more})"
+        more += f", after the staff gave back {show_number(back)}" if back else ""
+        yield f"\n{check.number} {check.title} (cost {show_number(lost - back)}{more})"
         yield textwrap.indent(check.text, "  ")

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 from coursepack.records.roster import Student
 from coursepack.records.tables import Record, Row, check_width, read_number, read_table, show_number
@@ -20,6 +21,13 @@ NO_SCORE = {
 AFRESH = "Download the file again, and leave this column as text."
 
 
+class Adjustment(NamedTuple):
+    """Points for one student alone."""
+
+    points: Decimal
+    reason: str
+
+
 @dataclass(frozen=True)
 class Grade:
     """One student's row."""
@@ -31,6 +39,7 @@ class Grade:
     score: Decimal | None
     seconds_late: int | None  # None if nothing was handed in
     notes: list[str]
+    adjustments: list[Adjustment] = field(default_factory=list)  # which `score` includes
 
     @property
     def email(self) -> str:

@@ -7,12 +7,21 @@ from decimal import Decimal
 from pathlib import Path
 
 from autograder.lateness import clock, seconds_after
+from autograder.report.results_json import from_results
 from coursepack.config.schema import Assignment
 from coursepack.config.times import TimeReader, show_time
 from coursepack.errors import CourseError
 from coursepack.gradebook.grades import LATENESS, MAXIMUM, SCORE, Book, Grade
+from coursepack.records.deductions import (
+    ADJUSTMENT,
+    COMMENT,
+    OVERRULED,
+    explanation,
+    reasons_of,
+)
 from coursepack.records.extensions import Extensions
-from coursepack.records.marks import ADJUSTMENT, COMMENT, BadMark, Mark, MarksFile
+from coursepack.records.mark_history import Replaced
+from coursepack.records.marks import BadMark, Mark, MarksFile
 from coursepack.records.results import Entry, Results, read_results
 from coursepack.records.roster import Student
 from coursepack.records.scores import (
@@ -35,7 +44,8 @@ class Marked:
 
     shares: dict[str, Decimal | None]  # by the rubric line's title
     adjustment: Decimal | None
-    comment: str
+    comment: str  # the reasons for the marks, and then the free comment
+    overruled: dict[str, Decimal]  # the points that were given back, by the check's number
 
 
 def is_from_batch(path: Path) -> bool:
@@ -52,8 +62,11 @@ class MarkedClass:
         self.file = MarksFile(path, assignment, self.results.entries)
         self.file.check_columns()
         self.typed = self.file.read()
-        self.marks = {name: self._read(mark) for name, mark in self.typed.items()}
+        self.marks = {
+            name: self._read(mark) for name, mark in self.file.read_with_reasons().items()
+        }
         self.changed = self.results.changed_since_marked(self.file, self.typed)
+        self.replaced = self.file.replaced(self.typed)
         records = self.results.table.records
         times = (record[TIME] for record in records)
         self.times = TimeReader(assignment.due.tzinfo, times, near=assignment.due)
@@ -79,6 +92,7 @@ class MarkedClass:
             not r[TIME] and g.score is not None for r, g in zip(table.records, grades, strict=True)
         ):
             remarks.append(f"no late penalty was applied where there is no {TIME}: {untimed} rows")
+        remarks += (_replacement(each) for each in self.replaced if not each.is_earlier)
         for entry in self.results.entries.values():
             if entry.status == REFUSED:
                 remarks.append(f"{entry.name} was refused, so it has no automatic points")
@@ -94,7 +108,15 @@ class MarkedClass:
                 raise mark.row.error(str(error)) if mark.row else error from None
 
         shares = {share.title: number(share.column) for share in self.file.shares}
-        return Marked(shares, number(ADJUSTMENT), mark.cells[COMMENT])
+        lines = [
+            line
+            for share in self.file.shares
+            for line in explanation(share.title, mark.cells[share.column], share.points)
+        ]
+        overruled = reasons_of(mark.cells[ADJUSTMENT])
+        lines += [*(f"{OVERRULED}, {reason}" for reason in overruled), mark.cells[COMMENT]]
+        given = {reason.words.split()[0]: reason.points for reason in overruled if reason.points}
+        return Marked(shares, number(ADJUSTMENT), "\n".join(lines).strip(), given)
 
     def _grade(self, entry: Entry, record: Record) -> Grade:
         marks, status = self.marks[entry.name], record["Status"].capitalize()
@@ -160,6 +182,18 @@ class MarkedClass:
                     f"which is what counts. Marks belong in {self.file.path.name}"
                 )
 
+    def _overpaid(self, entry: Entry) -> Iterator[str]:
+        """Checks that were overruled, and have given points back themselves in a regrade."""
+        overruled = self.marks[entry.name].overruled
+        if overruled and (report := self.results.report(entry)):
+            lost = {check.number: check.lost for check in from_results(report).checks}
+            for number, points in overruled.items():
+                if float(points) > lost.get(number, 0):
+                    yield (
+                        f"{entry.name} is given {show_number(points)} for the overruled {number}, "
+                        f"which now costs {lost.get(number, 0):g}"
+                    )
+
     def _findings(self, grades: list[Grade], extensions: Extensions) -> Iterator[str]:
         if waiting := list(
             dict.fromkeys(g.submission for g in grades if g.score is None and g.submission)
@@ -168,18 +202,22 @@ class MarkedClass:
             yield f"there is no final score for {', '.join(waiting[:10])}{more}: see Grade Note"
         for name in sorted(self.changed):
             yield f"the files of {name} changed after they were marked"
-        for name, cells in self.file.undone(self.typed).items():
-            for column, text in cells.items():
-                yield (
-                    f"the marking page saved {text!r} as {column} of {name}, and the file has "
-                    "an earlier value again. Was a spreadsheet saved over it?"
-                )
+        yield from (_replacement(each) for each in self.replaced if each.is_earlier)
         for entry in self.results.entries.values():
+            yield from self._overpaid(entry)
             if entry.doubts:
                 yield f"the grade of {entry.name} may be wrong. {entry.doubts}"
             for email, hours in entry.kept.extensions.items():
                 if email not in extensions.hours:
                     yield f"collect allowed {email} {hours} hours, which --extensions lacks"
+
+
+def _replacement(each: Replaced) -> str:
+    return (
+        f"the marking page saved {each.saved!r} as {each.column} of {each.submission}, and the "
+        f"file has {each.now!r}{', as it had before' if each.is_earlier else ''}. Was a "
+        "spreadsheet saved over it? The page lets you choose"
+    )
 
 
 def _unknown_to_collect(entry: Entry, extensions: Extensions) -> Iterator[str]:

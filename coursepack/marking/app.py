@@ -13,7 +13,8 @@ from autograder.text import decode, printable
 from coursepack.errors import CourseError
 from coursepack.marking import view
 from coursepack.marking.session import ListedTeam, MarkingSession
-from coursepack.records.marks import BadMark, Conflict
+from coursepack.records.marks import BadMark, Change, Conflict
+from coursepack.records.results import OTHER_FILES
 from coursepack.uploads import pictures
 from coursepack.uploads.contents import read_file
 from coursepack.uploads.isolation import SECONDS, ReadFailed, isolated
@@ -62,6 +63,10 @@ def _team(key: str) -> ListedTeam:
     return _session().class_list().teams.get(key) or abort(404, "This class has no such team.")
 
 
+def _hides_names() -> bool:
+    return request.cookies.get("hide_names") == "1"
+
+
 @routes.before_app_request
 def refuse_other_pages() -> None:
     """Another site may link to the page, but may not fetch from it or post to it."""
@@ -89,7 +94,7 @@ def protect(response: flask.Response) -> flask.Response:
 @routes.app_errorhandler(ReadFailed)
 def explain(error: Exception) -> ResponseReturnValue:
     """Reports a file that cannot be read or written, such as one that a spreadsheet has locked."""
-    if request.endpoint in ("marking.save", "marking.marks"):
+    if request.endpoint in ("marking.save", "marking.marks", "marking.settle"):
         return jsonify(problem=str(error)), 503
     return render_template("problem.html", problem=str(error)), 503
 
@@ -103,11 +108,10 @@ def start() -> ResponseReturnValue:
 @routes.get("/team/<key>/")
 def page(key: str) -> ResponseReturnValue:
     session, team = _session(), _team(key)
-    hide_names = request.cookies.get("hide_names") == "1"
-    values = view.team_page(session, team, hide_names, wait_for_ocr="read" in request.args)
+    values = view.team_page(session, team, _hides_names(), wait_for_ocr="read" in request.args)
     html = render_template("team.html", **values)
     teams = values["teams"]
-    for likely in (session.next_unmarked(team), teams[team.number % len(teams)]):
+    for likely in (session.next_unmarked(team), teams[(teams.index(team) + 1) % len(teams)]):
         if likely:
             session.prepare(likely)
     return html
@@ -115,7 +119,7 @@ def page(key: str) -> ResponseReturnValue:
 
 @routes.get("/team/<key>/marks")
 def marks(key: str) -> ResponseReturnValue:
-    return jsonify(view.state(_session(), _team(key)))
+    return jsonify(view.state(_session(), _team(key), _hides_names()))
 
 
 @routes.post("/team/<key>/marks")
@@ -133,7 +137,23 @@ def save(key: str) -> ResponseReturnValue:
         status, problem = 409, str(conflict)
     except (BadMark, msgspec.DecodeError) as error:
         status, problem = 422, str(error)
-    return jsonify(view.state(session, team) | {"problem": problem}), status
+    return jsonify(view.state(session, team, _hides_names()) | {"problem": problem}), status
+
+
+@routes.post("/team/<key>/replaced")
+def settle(key: str) -> ResponseReturnValue:
+    """Restores what was saved, or records that the value in the file is meant."""
+    session, name, choice = _session(), _team(key).entry.name, request.get_json()
+    file = session.class_list().marks_file
+    with file.lock:
+        progress = session.progress()
+        # The choice is about one cell, and does not say that the marks fit the team's new files.
+        files = OTHER_FILES if name in progress.changed else ""
+        for each in progress.replaced:
+            if (each.submission, each.column) == (name, choice["column"]):
+                value = each.saved if choice["restore"] else each.now
+                file.save_all([Change(name, {each.column: value}, files)])
+    return jsonify({})
 
 
 @routes.get("/team/<key>/picture/<int:file_number>/<int:page_number>")

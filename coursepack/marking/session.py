@@ -6,24 +6,27 @@ A regrade or a spreadsheet can change the files at any time, so every cache is k
 import hashlib
 import threading
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from autograder.rotla.diagram.model import Drawing
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.settings import make_settings
+from coursepack.marking.anonymise import Anonymiser
 from coursepack.marking.guide import read_guide
 from coursepack.marking.rendering import RenderedUpload, render_upload
-from coursepack.records.marks import COMMENT, Mark, MarksFile
+from coursepack.records.deductions import COMMENT
+from coursepack.records.mark_history import Replaced
+from coursepack.records.marks import Mark, MarksFile
 from coursepack.records.results import INDEX, Entry, Results, read_results, reports_folder
 from coursepack.uploads.ocr import read_picture
 
 TEAMS_KEPT = 12
 PHRASES_OFFERED = 100
-OVERRULED = "Check overruled"  # starts the comment that goes with an adjustment
 
 Stamp = tuple[tuple[int, int, int] | None, ...]  # the inode, size and time of some files
 
@@ -31,8 +34,13 @@ Stamp = tuple[tuple[int, int, int] | None, ...]  # the inode, size and time of s
 @dataclass(frozen=True)
 class ListedTeam:
     key: str  # for the team's URL: it reveals no name, and stays the same after a regrade
-    number: int
+    number: int  # in the whole class
     entry: Entry
+
+    @cached_property
+    def hide(self) -> Callable[[str], str]:
+        """Hides the roster's names in a text."""
+        return Anonymiser(self.entry).text
 
     @property
     def names(self) -> str:
@@ -43,7 +51,8 @@ class ListedTeam:
 class ClassList:
     results: Results
     marks_file: MarksFile
-    teams: dict[str, ListedTeam]  # by key, in order
+    everyone: dict[str, ListedTeam]  # by name
+    teams: dict[str, ListedTeam]  # this marker's, by key, in order
 
 
 @dataclass(frozen=True)
@@ -53,19 +62,17 @@ class Progress:
     marks: dict[str, Mark]
     unmarked: set[str]
     changed: set[str]  # their files have changed since they were marked
-    undone: dict[str, dict[str, str]]  # cells that were saved here, but that the file has lost
+    replaced: list[Replaced]
     phrases: list[str]  # the lines of earlier comments, most used first
 
 
 class MarkingSession:
-    def __init__(self, course: Course, csv: Path) -> None:
+    def __init__(self, course: Course, csv: Path, part: tuple[int, int] = (1, 1)) -> None:
+        """With a `part` of (K, N), it has only the teams of the Kth of N markers."""
         self.csv = csv
-        name = read_results(csv).assignment
-        if name is None:
-            raise CourseError(f"{reports_folder(csv)} is missing. Run batch again.")
-        if name not in course.config.assignments:
-            raise CourseError(f"{csv} is for {name}, which course.yml does not have.")
-        self.name, self.assignment = name, course.config.assignments[name]
+        results = read_results(csv)
+        name, self.assignment = results.find_assignment(course.config)
+        self.name, self.part = name, part
         self.settings = make_settings(course, name) if name in course.programs else None
         self.guide = read_guide(course, name)
         self._class_list = lru_cache(1)(self._read_class_list)
@@ -75,17 +82,18 @@ class MarkingSession:
         self._lock = threading.Lock()
         # Two pools, so that no page waits behind OCR.
         self._preparing, self._reading = ThreadPoolExecutor(3), ThreadPoolExecutor(2)
+        results.move_reasons_out_of_comments(self.class_list().marks_file)
 
     def class_list(self) -> ClassList:
         return self._class_list(self._class_list_stamp())
 
     def progress(self) -> Progress:
         file = self.class_list().marks_file
-        return self._progress(self._class_list_stamp() + _stamp(file.path, file.history))
+        return self._progress(self._class_list_stamp() + _stamp(file.path, file.history.path))
 
     def next_unmarked(self, after: ListedTeam | None) -> ListedTeam | None:
         teams, unmarked = list(self.class_list().teams.values()), self.progress().unmarked
-        start = after.number if after else 0
+        start = teams.index(after) if after in teams else 0
         ahead = (team for team in teams[start:] + teams[:start] if team != after)
         return next((team for team in ahead if team.entry.name in unmarked), None)
 
@@ -127,33 +135,34 @@ class MarkingSession:
             for number, (name, entry) in enumerate(results.entries.items(), 1)
         ]
         file = MarksFile(self.csv, self.assignment, results.entries)
-        return ClassList(results, file, {team.key: team for team in teams})
+        marker, markers = self.part
+        ours = {t.key: t for t in teams if _marker_of(t.entry.name, markers) == marker}
+        return ClassList(results, file, {team.entry.name: team for team in teams}, ours)
 
     def _read_progress(self, stamp: Stamp) -> Progress:
         class_list = self.class_list()
-        marks = class_list.marks_file.read()
-        changed = class_list.results.changed_since_marked(class_list.marks_file, marks)
-        unmarked = {
-            name for name, mark in marks.items() if not class_list.marks_file.is_complete(mark)
-        }
-        reasons = (reason for reasons in self.guide.reasons.values() for reason in reasons)
-        offered = {"", *(each.words for reason in reasons for each in reason.deductions)}
-        lines = (
-            line.strip() for mark in marks.values() for line in mark.cells[COMMENT].split("\n")
-        )
-        used = Counter(
-            line for line in lines if line not in offered and not line.startswith(OVERRULED)
-        )
+        file = class_list.marks_file
+        marks = file.read()
+        changed = class_list.results.changed_since_marked(file, marks)
+        unmarked = {name for name, mark in marks.items() if not file.is_complete(mark)}
+        used: Counter[str] = Counter()
+        for name, mark in marks.items():
+            lines = filter(None, map(str.strip, mark.cells[COMMENT].split("\n")))
+            # A line with one team's name in it is no use for another team.
+            used.update(line for line in lines if class_list.everyone[name].hide(line) == line)
         phrases = [line for line, _ in used.most_common(PHRASES_OFFERED)]
-        return Progress(
-            marks, unmarked | changed, changed, class_list.marks_file.undone(marks), phrases
-        )
+        return Progress(marks, unmarked | changed, changed, file.replaced(marks), phrases)
 
     def _start_rendering(self, copy: Path | None, stamp: Stamp) -> Future[RenderedUpload]:
         return self._preparing.submit(render_upload, copy, self.settings)
 
     def _start_picture(self, path: str, data: bytes) -> Future[Drawing]:
         return self._reading.submit(read_picture, path, data)
+
+
+def _marker_of(submission: str, markers: int) -> int:
+    """By its name alone, so that no machine and no other submission changes it."""
+    return int(hashlib.sha256(ascii(submission).encode()).hexdigest(), 16) % markers + 1
 
 
 def _stamp(*paths: Path) -> Stamp:

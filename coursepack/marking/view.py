@@ -1,7 +1,7 @@
 """Gathers what the templates of a team's page need."""
 
 import platform
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,8 +12,9 @@ from autograder.report.outcome import Outcome
 from autograder.report.results_json import from_results
 from autograder.rotla.diagram import compare
 from autograder.rotla.diagram.model import Drawing
-from coursepack.marking.anonymise import anonymiser
-from coursepack.marking.session import OVERRULED, ListedTeam, MarkingSession
+from coursepack.marking.anonymise import Anonymiser
+from coursepack.marking.session import ListedTeam, MarkingSession
+from coursepack.records.deductions import COMMENT
 from coursepack.records.flags import Flag, same_game_flag, with_diagram_flags
 from coursepack.records.results import Entry
 from coursepack.records.scores import GRADED, refusal_note
@@ -45,43 +46,65 @@ def team_page(
         flags = with_diagram_flags(flags, findings.comparison.flags)
     report = class_list.results.report(team.entry)
     outcome = from_results(report) if report else None
-    hide = anonymiser(team.entry, upload.team_section) if hide_names else str
+    anonymiser = Anonymiser(team.entry, upload.team_section)
+    hide = anonymiser.markup if hide_names else str
+    # A comment with a name in it cannot be edited while the name is hidden.
+    values = state(session, team, hide_names)
+    comment = values["cells"][COMMENT]
+    hidden_comment = anonymiser.text(comment) if hide_names else comment
+    values["cells"] = values["cells"] | {COMMENT: hidden_comment}
+    title = partial(_title, hide_names=hide_names)
     return {
         "session": session,
         "marks_file": class_list.marks_file,
         "team": team,
         "teams": teams,
-        "title": (lambda each: f"Team {each.number}") if hide_names else (lambda each: each.names),
+        "title": title,
         "hide_names": hide_names,
         "anonymise": lambda content: Markup(hide(str(escape(content)))),
         "rendered": rendered,
         "upload": upload,
         "findings": findings,
         "compare": compare,
-        "flags": [_with_team_numbers(flag, teams) for flag in flags] if hide_names else flags,
+        "flags": [_with_titles(flag, class_list.everyone, title) for flag in flags],
         "note": _note(team.entry.note, outcome).replace(team.entry.doubts, "").strip(),
         "missing": partial(_missing, team.entry, upload),
         "outcome": outcome,
-        "overruled": OVERRULED,
         "python": platform.python_version(),
         "tab_of": {line.title: _tab(line.automatic) for line in session.assignment.rubric},
-        "state": state(session, team),
+        "state": values,
+        "comment_is_hidden": hidden_comment != comment,
     }
 
 
-def state(session: MarkingSession, team: ListedTeam) -> dict[str, Any]:
+def state(session: MarkingSession, team: ListedTeam, hide_names: bool) -> dict[str, Any]:
     """What the page's script keeps up to date."""
     progress, teams = session.progress(), list(session.class_list().teams.values())
-    name = team.entry.name
+    name, listed = team.entry.name, {each.entry.name: each for each in teams}
+    replaced = [
+        {
+            "team": other.key,
+            "column": each.column,
+            "saved": other.hide(each.saved)
+            if hide_names and each.column == COMMENT
+            else each.saved,
+            "now": other.hide(each.now) if hide_names and each.column == COMMENT else each.now,
+        }
+        for each in progress.replaced
+        if (other := listed.get(each.submission))
+    ]
     return {
         "cells": progress.marks[name].cells,
         "files": team.entry.kept.fingerprint,
         "changed": name in progress.changed,
-        "undone": progress.undone.get(name, {}),
-        "undone_elsewhere": [each.key for each in teams if each.entry.name in progress.undone],
+        "replaced": replaced,
         "unmarked": [each.key for each in teams if each.entry.name in progress.unmarked],
         "phrases": progress.phrases,
     }
+
+
+def _title(team: ListedTeam, hide_names: bool) -> str:
+    return f"Team {team.number}" if hide_names else team.names
 
 
 def _missing(entry: Entry, upload: Upload, what: str) -> str:
@@ -114,12 +137,13 @@ def _findings(session: MarkingSession, upload: Upload, wait_for_ocr: bool) -> Fi
     return Findings(comparison, verdicts, pending=len(read) < len(readings))
 
 
-def _with_team_numbers(flag: Flag, teams: list[ListedTeam]) -> Flag:
-    """The flag, with numbers in place of the names of other teams."""
+def _with_titles(
+    flag: Flag, teams: dict[str, ListedTeam], title: Callable[[ListedTeam], str]
+) -> Flag:
+    """The flag, with other teams called what the list of teams calls them."""
     if not flag.same_game_as:
         return flag
-    numbers = {team.entry.name: f"Team {team.number}" for team in teams}
-    names = [numbers.get(name, "another") for name in flag.same_game_as]
+    names = [title(teams[name]) if name in teams else "another" for name in flag.same_game_as]
     return same_game_flag(names, flag.unnamed)
 
 

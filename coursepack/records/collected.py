@@ -65,7 +65,9 @@ def read_collected(stream: IO[bytes], assignment: str) -> dict[str, Team]:
             )
         note = row.text("Note")
         doubts = row.text("Doubts") if "Doubts" in table.columns else doubts_of_1_1_0(note)
-        team = Team([], row["Submission Time"], row["Commit"], note, doubts)
+        # The end of its address, which is the same for https and ssh, and on every machine.
+        steps = re.split("[/:]", row["Repository"].casefold().removesuffix(".git"))
+        team = Team([], row["Submission Time"], row["Commit"], note, doubts, "/".join(steps[-2:]))
         student = Student(row.text("Name"), row["SID"], row["Email"], row["Extension (hours)"])
         teams.setdefault(row.text("Submission"), team).students.append(student)
     return teams

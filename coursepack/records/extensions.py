@@ -61,7 +61,7 @@ def read_extensions(path: Path | None, config: Config, assignment: str) -> Exten
         email = row[columns.email].casefold()
         if not _ADDRESS.fullmatch(email):
             raise row.error(f"{row[columns.email]!r} is no e-mail address. {_FORM}")
-        if columns.assignment is not None and assignment not in _named(
+        if columns.assignment is not None and assignment not in assignments_named(
             row, columns.assignment, config
         ):
             continue
@@ -92,7 +92,7 @@ def read_extensions(path: Path | None, config: Config, assignment: str) -> Exten
     return extensions
 
 
-def _named(row: Row, column: int, config: Config) -> Iterator[str]:
+def assignments_named(row: Row, column: int, config: Config) -> Iterator[str]:
     """The assignments that a cell names."""
     text = row[column]
     if label(text) == "all":

@@ -4,19 +4,29 @@ Each write takes a lock, reads the file afresh, changes only the cells that it w
 replaces the file in one step. The staff's own columns, rows and separator stay.
 """
 
+import copy
 import hashlib
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
-import msgspec
 from filelock import FileLock
 
 from autograder.text import printable
 from coursepack.config.schema import Assignment
 from coursepack.errors import CourseError
+from coursepack.records.deductions import (
+    ADJUSTMENT,
+    COMMENT,
+    OVERRULED,
+    canonical,
+    from_comment_of_1_1_0,
+    mark_of,
+)
+from coursepack.records.mark_history import MarkHistory, Replaced, Save
 from coursepack.records.scores import line_column
 from coursepack.records.tables import (
     LONGEST_CELL,
@@ -28,11 +38,11 @@ from coursepack.records.tables import (
     label,
     read_number,
     read_table,
-    show_number,
 )
 from coursepack.system.files import write_atomically
 
-SUBMISSION, ADJUSTMENT, COMMENT = "Submission", "Adjustment", "Comment"
+SUBMISSION = "Submission"
+FILES = "Marked Files"  # the fingerprint of what the marker saw, for `merge`
 
 
 class BadMark(CourseError):
@@ -57,10 +67,11 @@ class Share:
 
 @dataclass(frozen=True)
 class Mark:
-    """One submission's cells, as typed, by column. `MarksFile.number` reads one."""
+    """One submission's values, as typed, by column. A mark's includes its reasons."""
 
     cells: dict[str, str]
     row: Row | None = None  # None while the file has no row for the submission
+    files: str = ""
 
     @property
     def is_blank(self) -> bool:
@@ -69,18 +80,14 @@ class Mark:
     @property
     def digest(self) -> str:
         """Equal for equal marks, however a spreadsheet respelt them."""
-        values = [_value(text) for text in self.cells.values()]
+        values = [canonical(text) for text in self.cells.values()]
         return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]
 
 
-class Save(msgspec.Struct):
-    """A line of the history: what one call of `MarksFile.save` did."""
-
+class Change(NamedTuple):
     submission: str
-    files: str
-    before: dict[str, str]
-    after: dict[str, str]
-    digest: str = ""  # of the submission's marks afterwards
+    cells: Mapping[str, str]
+    files: str = ""  # the fingerprint of the files that the marker was looking at
 
 
 class Spellings:
@@ -99,20 +106,39 @@ class Spellings:
 class MarksFile:
     def __init__(self, scores: Path, assignment: Assignment, submissions: Collection[str]) -> None:
         self.path = scores.with_name(f"{scores.stem}-marks.csv")
-        self.history = scores.with_name(f"{scores.stem}-marks-history.jsonl")
+        self.history = MarkHistory(scores.with_name(f"{scores.stem}-marks-history.jsonl"))
         self.shares = [Share(line.title, line.staff) for line in assignment.rubric if line.staff]
         self.columns = [*(share.column for share in self.shares), ADJUSTMENT, COMMENT]
+        # The file gets these columns at the first save.
+        self.reasons = {share.column: f"Deductions: {share.title}" for share in self.shares}
+        self.reasons[ADJUSTMENT] = "Overruled Checks"
         self.points = assignment.points
         self.submissions = dict.fromkeys(submissions)
-        self._lock = FileLock(scores.with_name(f".{self.path.name}.lock"))
+        self.lock = FileLock(scores.with_name(f".{self.path.name}.lock"))
+
+    def at(self, path: Path) -> "MarksFile":
+        """Another marker's file for the same class, to read."""
+        other = copy.copy(self)
+        other.path = path
+        return other
 
     def read(self) -> dict[str, Mark]:
         """Every submission's mark, as the file is now. It is blank where there is no row."""
         return self._marks(self.table())
 
-    def number(self, column: str, text: str) -> Decimal | None:
-        """The points in a cell of a share or of Adjustment, or None if it is empty."""
-        if not text:
+    def read_with_reasons(self) -> dict[str, Mark]:
+        """As `read`, but in a file of release 1.1.0 the reasons are taken out of the comments."""
+        table = self.table()
+        marks = self._marks(table)
+        if table.columns.keys().isdisjoint(self.reasons.values()):
+            titles = {share.column: share.title for share in self.shares} | {ADJUSTMENT: OVERRULED}
+            for mark in marks.values():
+                mark.cells.update(from_comment_of_1_1_0(mark.cells, titles))
+        return marks
+
+    def number(self, column: str, value: str) -> Decimal | None:
+        """The points of a share or of Adjustment, or None if there are none."""
+        if not (text := mark_of(value)):
             return None
         number = read_number(text)
         share = next((share for share in self.shares if share.column == column), None)
@@ -123,13 +149,24 @@ class MarksFile:
             raise BadMark(f"{column} is {text}, but must be from {least:g} to {most:g}.")
         return number
 
+    def problems(self, mark: Mark) -> dict[str, str]:
+        """What is wrong with its numbers, by column."""
+        found = {}
+        for column in self.reasons:
+            try:
+                self.number(column, mark.cells[column])
+            except BadMark as error:
+                found[column] = str(error)
+        return found
+
     def is_complete(self, mark: Mark) -> bool:
-        return all(mark.cells[share.column] for share in self.shares)
+        is_filled = all(mark_of(mark.cells[share.column]) for share in self.shares)
+        return is_filled and not self.problems(mark)
 
     def add_rows(self) -> None:
         """Make the file, or give it a row for each new submission and a column for each share."""
-        with self._lock:
-            self._write(self.table(), {})
+        with self.lock:
+            self._write(self.table(), [])
 
     def save(
         self,
@@ -138,10 +175,9 @@ class MarksFile:
         seen: Mapping[str, str] | None = None,
         files: str = "",
     ) -> Mark:
-        """Set some of a submission's cells, and return all of them.
+        """Set some of a submission's values, and return all of them.
 
         `seen` is what the writer last saw in them: if one differs now, nothing is written.
-        `files` is the fingerprint of the files that the writer was looking at.
         """
         cells = {column: text.replace("\r\n", "\n").strip() for column, text in cells.items()}
         if submission not in self.submissions or not cells.keys() <= set(self.columns):
@@ -151,46 +187,36 @@ class MarksFile:
                 raise BadMark(f"{column} is longer than {LONGEST_CELL // 2:,} characters.")
             if column != COMMENT:
                 self.number(column, text)
-        with self._lock:
-            table = self.table()
-            now = self._marks(table)[submission].cells
+        with self.lock:
+            now = self.read()[submission].cells
             for column, text in cells.items():
                 expected = (seen or {}).get(column, now[column])
-                if _value(now[column]) not in (_value(expected), _value(text)):
+                if canonical(now[column]) not in (canonical(expected), canonical(text)):
                     raise Conflict(f"{column} was changed elsewhere, to {now[column]!r}.")
-            self._write(table, {submission: cells})
-            mark, before = self.read()[submission], {column: now[column] for column in cells}
-            save = Save(submission, files, before, cells, mark.digest)
-            with self.history.open("ab") as stream:
-                stream.write(b"\n" + msgspec.json.encode(save))
-            return mark
+            return self.save_all([Change(submission, cells, files)])[submission]
 
-    def saves(self) -> Iterator[Save]:
-        for line in self.history.read_bytes().splitlines() if self.history.exists() else []:
-            try:
-                yield msgspec.json.decode(line, type=Save)
-            except msgspec.DecodeError:  # cut short by a kill or a full disk
-                continue
-
-    def undone(self, marks: Mapping[str, Mark]) -> dict[str, dict[str, str]]:
-        """Saved cells that are back at an earlier value, by submission, with what was saved.
-
-        That is what a spreadsheet does when it is saved after standing open for a while.
-        """
-        earlier: dict[tuple[str, str], set[str]] = {}
-        latest: dict[tuple[str, str], str] = {}
-        for save in self.saves():
-            for column, text in save.after.items():
-                earlier.setdefault((save.submission, column), set()).add(
-                    _value(save.before[column])
+    def save_all(self, changes: Sequence[Change]) -> dict[str, Mark]:
+        """In one write, with no questions asked. Returns every mark."""
+        with self.lock:
+            table = self.table()
+            before = self._marks(table)
+            self._write(table, changes)
+            after = self.read()
+            if changes:
+                self.history.add(
+                    Save(
+                        name,
+                        files,
+                        {column: before[name].cells[column] for column in cells},
+                        {column: after[name].cells[column] for column in cells},
+                        after[name].digest,
+                    )
+                    for name, cells, files in changes
                 )
-                latest[save.submission, column] = text
-        undone: dict[str, dict[str, str]] = {}
-        for (name, column), text in latest.items():
-            now = marks[name].cells.get(column, text) if name in marks else text
-            if _value(now) in earlier[name, column] - {_value(text)}:
-                undone.setdefault(name, {})[column] = text
-        return undone
+            return after
+
+    def replaced(self, marks: Mapping[str, Mark]) -> list[Replaced]:
+        return self.history.replaced({name: mark.cells for name, mark in marks.items()})
 
     def table(self) -> Table:
         if not self.path.exists() or not self.path.stat().st_size:
@@ -198,6 +224,7 @@ class MarksFile:
         names = {SUBMISSION: "", ADJUSTMENT: "adjustments", COMMENT: "comments"}
         # By its title, so that marks outlive a change to a share's points.
         names |= {share.column: rf"{label(share.title)}(\d+pts)?" for share in self.shares}
+        names |= dict.fromkeys([*self.reasons.values(), FILES], "")
         return read_table(self.path, names, [SUBMISSION], "Put the header back as batch wrote it.")
 
     def owners(self, table: Table) -> Iterator[tuple[str | None, Record]]:
@@ -237,12 +264,17 @@ class MarksFile:
                 )
 
     def _marks(self, table: Table) -> dict[str, Mark]:
-        marks = dict.fromkeys(self.submissions, Mark(dict.fromkeys(self.columns, "")))
+        marks = {name: Mark(dict.fromkeys(self.columns, "")) for name in self.submissions}
         for name, record in self.owners(table):
             if name is None:
                 continue
-            cells = {column: record[column] for column in self.columns}
-            mark, above = Mark(cells | {COMMENT: record.text(COMMENT)}, record.row), marks[name]
+            cells = {
+                # Reasons go with their mark when a spreadsheet empties it.
+                column: record[column] and f"{record[column]}\n{record.text(reasons)}".strip()
+                for column, reasons in self.reasons.items()
+            }
+            cells[COMMENT] = record.text(COMMENT)
+            mark, above = Mark(cells, record.row, record[FILES]), marks[name]
             if above.row is None or (above.is_blank and not mark.is_blank):
                 marks[name] = mark
             elif not mark.is_blank and mark.digest != above.digest:
@@ -251,9 +283,10 @@ class MarksFile:
                 )
         return marks
 
-    def _write(self, table: Table, changes: Mapping[str, Mapping[str, str]]) -> None:
+    def _write(self, table: Table, changes: Sequence[Change]) -> None:
         header, place = list(table.header.cells), dict(table.columns)
-        if missing := [column for column in self.columns if column not in place]:
+        needed = [*self.columns, *([*self.reasons.values(), FILES] if changes else [])]
+        if missing := [column for column in needed if column not in place]:
             width = max([len(header), *(record.row.filled[-1] + 1 for record in table.records)])
             place |= {column: width + number for number, column in enumerate(missing)}
             header += [""] * (width - len(header)) + missing
@@ -264,21 +297,22 @@ class MarksFile:
             return
         owned += [(name, [""] * place[SUBMISSION] + [name]) for name in new]
         marks = self._marks(table) if changes else {}
+        written: dict[str | None, dict[str, str]] = {}
+        for name, changed, files in changes:
+            # All its cells, so that a repeated row stays a true copy.
+            written[name] = values = {**marks[name].cells, **changed}
+            values[FILES] = files or marks[name].files
+            for column, reasons in self.reasons.items():
+                values[column], _, values[reasons] = values[column].partition("\n")
         rows = []
-        for name, cells in owned:
+        for owner, cells in owned:
             rows.append(cells + [""] * (len(header) - len(cells)))
-            if name and name in changes:  # all its cells, so that a repeated row stays a true copy
-                for column, text in {**marks[name].cells, **changes[name]}.items():
-                    rows[-1][place[column]] = text
+            for column, text in written.get(owner, {}).items():
+                rows[-1][place[column]] = text
         above = [row.cells for row in table.above]
         write_atomically(self.path, csv_bytes([*above, header, *rows], table.header.delimiter))
 
 
-def _value(text: str) -> str:
-    number = read_number(text)
-    return " ".join(text.split()) if number is None else show_number(number)
-
-
 def _loosely(name: str) -> str:
     """A name without what a spreadsheet may change: letter case, spacing and leading zeros."""
-    return re.sub(r"^'?0*", "", _value(name)).casefold()
+    return re.sub(r"^'?0*", "", canonical(name)).casefold()

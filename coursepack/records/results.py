@@ -9,10 +9,11 @@ from typing import Any
 
 import msgspec
 
+from coursepack.config.schema import Assignment, Config
 from coursepack.errors import CourseError
 from coursepack.records.collected import doubts_of_1_1_0
 from coursepack.records.flags import Flag, read_flags
-from coursepack.records.marks import Mark, MarksFile, Spellings
+from coursepack.records.marks import Change, Mark, MarksFile, Spellings
 from coursepack.records.roster import Student
 from coursepack.records.scores import SCORE_COLUMNS, STUDENT_COLUMNS
 from coursepack.records.tables import Record, Table, read_table
@@ -20,6 +21,7 @@ from coursepack.system.folders import lock_on
 
 FORMAT = 1  # of the reports folder and the CSV's columns; see docs/staff/class-grading.md
 INDEX = "index.json"
+OTHER_FILES = "other"  # stands for the fingerprint of files that a submission no longer has
 
 
 class Kept(msgspec.Struct, omit_defaults=True):
@@ -30,6 +32,7 @@ class Kept(msgspec.Struct, omit_defaults=True):
     marked_files: str = ""  # the fingerprint when the marks were given,
     marked_digest: str = ""  # and those marks
     commit: str = ""
+    repository: str = ""
     extensions: dict[str, str] = {}  # the hours that collect allowed for, by address
     flags: list[Flag] = []
     # What may make the grade wrong, for staff alone. This and the next are None up to 1.1.0.
@@ -81,6 +84,32 @@ class Results:
         kept = {name: entry.kept for name, entry in self.entries.items()}
         return changed_since_marked(kept, file, marks)
 
+    def find_assignment(self, config: Config) -> tuple[str, Assignment]:
+        if self.assignment is None:
+            raise CourseError(f"{reports_folder(self.csv)} is missing. Run batch again.")
+        if self.assignment not in config.assignments:
+            raise CourseError(
+                f"{self.csv} is for {self.assignment}, which course.yml does not have."
+            )
+        return self.assignment, config.assignments[self.assignment]
+
+    def move_reasons_out_of_comments(self, file: MarksFile) -> None:
+        """Brings a marks file of release 1.1.0 up to date, and keeps the warnings on it."""
+        with file.lock:
+            marks = file.read()
+            stale = self.changed_since_marked(file, marks)
+            in_doubt = {each.submission for each in file.replaced(marks)}
+            changes = [
+                Change(name, mark.cells, OTHER_FILES if name in stale else self._fingerprint(name))
+                for name, mark in file.read_with_reasons().items()
+                if mark.cells != marks[name].cells and name not in in_doubt
+            ]
+            if changes:
+                file.save_all(changes)
+
+    def _fingerprint(self, name: str) -> str:
+        return self.entries[name].kept.fingerprint
+
     def _file(self, entry: Entry, suffix: str) -> Path | None:
         path = reports_folder(self.csv) / f"{Path(entry.kept.report).name}{suffix}"
         return path if entry.kept.report and path.is_file() else None
@@ -90,7 +119,7 @@ def changed_since_marked(
     kept: Mapping[str, Kept], file: MarksFile, marks: Mapping[str, Mark]
 ) -> set[str]:
     """Submissions whose marks were given for other files, and not touched or saved since."""
-    saves = {save.submission: save for save in file.saves() if save.files}
+    saves = {save.submission: save for save in file.history.saves() if save.files}
 
     def changed(name: str, mark: Mark) -> bool:
         files, save = kept[name].fingerprint, saves.get(name)

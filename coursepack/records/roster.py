@@ -3,6 +3,7 @@
 import base64
 import codecs
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
@@ -13,6 +14,7 @@ from autograder.text import printable
 from coursepack.errors import CourseError
 
 METADATA = "submission_metadata.yml"
+WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")  # whose accents may be apart from their letters
 _BULK = re.compile(rb"""( +)['"]?:?(?:results|history)['"]?:\s""")
 _KEY = re.compile(rb"""['"]?:?\w""")
 
@@ -32,6 +34,23 @@ class Team:
     commit: str = ""
     note: str = ""  # collect's
     doubts: str = ""  # the part of it that may make the grade wrong
+    repository: str = ""  # its owner and name
+
+
+def name_parts(name: str) -> list[str]:
+    return [plain_letters(word) for word in WORD.findall(name)]
+
+
+def plain_letters(word: str) -> str:
+    """In lower case, and without accents."""
+    return word.lower() if word.isascii() else "".join(map(_plain_letter, word.casefold()))
+
+
+def _plain_letter(letter: str) -> str:
+    # By its name, since letters such as ø and ł do not come apart into a letter and an accent.
+    name = unicodedata.name(letter, "")
+    latin = re.match(r"LATIN SMALL \w+ (?:DOTLESS )?(\w\w?)\b", name)
+    return latin[1].lower() if latin else "" if name.startswith("COMBINING") else letter
 
 
 class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]

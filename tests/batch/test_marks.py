@@ -84,9 +84,9 @@ def test_a_save_that_an_open_spreadsheet_undid_can_be_found(marks):
     file = marks("a", "b")
     file.save("a", {CODE: "3"})
     file.save("b", {CODE: "3"})
-    assert file.undone(file.read()) == {}
+    assert file.replaced(file.read()) == []
     file.path.write_text(f"{HEADER}\na,,,,,\nb,1,,,,\n")
-    assert file.undone(file.read()) == {"a": {CODE: "3"}}
+    assert file.replaced(file.read()) == [("a", CODE, "3", "", True), ("b", CODE, "3", "1", False)]
 
 
 @pytest.mark.parametrize("cells", [{CODE: "3.5"}, {CODE: "-1"}, {"Adjustment": "x"}, {"Q": "1"}])

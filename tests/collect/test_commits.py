@@ -87,7 +87,7 @@ def test_a_side_branch_counts_from_its_merge_and_is_named_until_then(repository,
     repo.git("merge", "--no-ff", "-m", "Merge", "runs", hours=200)
     _, [row] = collect(repo.url)
     assert row["Commit"] == on_main
-    assert "Branch runs was not merged, and changes SingleGameRun.txt" in row["Doubts"]
+    assert re.search("Branch runs was not merged.*changes SingleGameRun.txt", row["Doubts"])
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,10 @@ def test_a_commit_that_the_last_hand_in_does_not_give_is_named(history, collect)
     repo, commits = history
     first = [repo.url, "", commits[-24], "2030-09-18 10:00"]
     assert "another row" not in collect(first)[1][0]["Note"]
-    assert "another row" in collect(first, [repo.url, "", "", "2030-09-18 20:00"])[1][0]["Note"]
+    assert (
+        "another row"
+        in collect(first, [f"{repo.url}/tree/main", "", "", "2030-09-18 20:00"])[1][0]["Note"]
+    )
 
 
 def test_tags_that_start_alike_differ(history, collect):
@@ -233,6 +236,19 @@ def test_a_teammates_late_form_after_other_work_costs_nothing(repository, collec
     assert "before the deadline, but submitted after" in collect(second)[1][0]["Note"]
 
 
+def test_a_branch_that_was_handed_in_on_time_may_be_merged_late(repository, collect):
+    repo = repository()
+    repo.commit(-50)
+    repo.git("switch", "-qc", "work")
+    repo.commit(-2)
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "--no-ff", "-m", "Merge", "work", hours=59)
+    rows = [repo.url, "", "work", "2030-09-18 19:00"], [repo.url, "", "main", "2030-09-21 12:00"]
+    assert collect(*rows)[1][0]["Submission Time"][:16] == "2030-09-18 19:00"
+    repo.git("branch", "-D", "work")
+    assert "Line 2 was earlier, but work is gone" in collect(*rows)[1][0]["Doubts"]
+
+
 def test_a_form_on_time_for_other_files_does_not_cover_late_ones(history, collect):
     repo, commits = history
     repo.git("tag", "final", commits[62])
@@ -268,8 +284,7 @@ def test_a_branch_that_only_changes_files_is_named(repository, collect, page):
     repo.git("switch", "-q", "main")
     repo.commit(-2, {"p2/README.md": "names"})
     [row] = collect(repo.url + page)[1]
-    assert re.findall(r"Branch (\w+) was not merged", row["Doubts"]) == ["work"]
-    assert re.findall(r"Branch (\w+) was not merged", row["Note"]) == ["next", "work"]
+    assert re.findall(r"Branch (\w+) was not merged", row["Doubts"]) == ["next", "work"]
 
 
 def test_a_folder_that_is_only_on_a_branch_is_pointed_to(repository, collect):
@@ -300,6 +315,8 @@ def test_rewritten_history_is_named_in_every_later_run(repository, collect):
     repo.git("commit", "--amend", "-qm", "Earlier", hours=-1)
     for _ in range(2):
         assert f"rewritten: an earlier run saw {late[:10]}" in collect(repo.url)[1][0]["Doubts"]
+    repo.git("commit", "--amend", "-qm", "Later", hours=500)
+    assert "rewritten" in collect([repo.url, "", "", "2030-09-01 10:00"])[1][0]["Note"]
 
 
 def test_a_moved_tag_is_named_and_more_commits_are_not(repository, collect):

@@ -40,7 +40,7 @@ def read(tmp_path):
             "Timestamp;Email Address;What is your name, in full?;Your student ID number;"
             "Your GitHub username;Your partner's full name;Link to your repository or its folder;"
             "Which folder of the repository, if any?",
-            f"9/18/2030 19:58:01;s@example.edu;Sample;007;sample;Other;{URL};p2",
+            f"9/18/2030 19:58:01;s@example.edu;Sample;007;sample;N/A;{URL};p2",
         ),
         (
             "Submitted,ID,Name,Username,Email,Repository,Folder",
@@ -55,28 +55,64 @@ def test_an_export_is_read_as_it_was_downloaded(read, lines):
     assert (DUE - row.submitted).total_seconds() == 119
 
 
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("Path to your class diagram", "docs/uml.png"),
+        ("Directory ID", "s12"),
+        ("Is your work in a subfolder?", "No it is not"),
+        ("What percentage of the work did you do?", "50"),
+        ("How much time did it take?", "12 hours"),
+        ("Link to your demo video", "https://example.edu/v"),
+        ("Username", "other@example.edu"),
+        ("TA email", "staff@example.edu"),
+        ("Team name", "Raiders"),
+        ("Team members", "Sample"),
+    ],
+)
+def test_another_question_changes_nothing(read, heading, cell):
+    [row], _ = read(f"{heading},Name,Student email,Your GitHub repo", f"{cell},Sample,s12,{URL}")
+    assert (row.student, row.repository) == (Student("Sample", "", "s12"), URL)
+    assert (row.folder, row.commit, row.doubts) == ("", "", [])
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Student 2 email", "bo@example.edu"), ("Team members", '"Sample, Bo"')]
+)
+def test_a_teammate_without_a_row_is_in_doubt(read, heading, cell):
+    [row], _ = read(f"Name,Email,Repository,{heading}", f"Sample,s@example.edu,{URL},{cell}")
+    assert "names bo" in row.doubts[0].lower()
+
+
+def test_a_winter_zone_in_summer_is_in_doubt_where_it_makes_work_late(read):
+    rows, _ = read(HEADER, *(f"2030-09-18 {at} MST,{ANA},{URL}" for at in ("10:00", "19:30")))
+    assert [bool(row.doubts) for row in rows] == [False, True]
+
+
 def test_the_number_of_a_response_is_no_sid(read):
-    [row], _ = read("ID,Completion time,Email,Repository", f"1,9/18/30 19:58,s@example.edu,{URL}")
+    [row], _ = read(
+        "ID,Start time,Completion time,Email,Repository", f"1,,9/18/30 19:58,s@example.edu,{URL}"
+    )
     assert row.student.sid == ""
 
 
 def test_two_columns_that_could_be_one_are_named(read):
-    with pytest.raises(CourseError, match="both 'Link to repo' and 'Link to video' could be Rep"):
-        read("Email,Link to repo,Link to video", f"s@example.edu,{URL},https://example.edu/v")
+    with pytest.raises(CourseError, match="both 'Link to work' and 'Link to video' could be Rep"):
+        read("Email,Link to work,Link to video", f"s@example.edu,{URL},https://example.edu/v")
 
 
 def test_what_was_not_read_is_named(read):
     [row], warnings = read(
         "Email,Repository,Commit hash (optional),Handed in when?,Partner's e-mail",
-        "a@example.edu,r,abcd,today,b@example.edu",
+        "a@example.edu,r,abcd,at 19:58,b@example.edu",
     )
     assert row.commit == "abcd"
     assert row.doubts == [
-        "Its answer to 'Handed in when?' was passed over, and may be its Submitted."
+        "Its answer to 'Handed in when?' was passed over, and may be its Submitted.",
+        "Line 2 names b@example.edu, who has no row and so gets no grade.",
     ]
     assert warnings == [
         "the column 'Handed in when?' was passed over. Is it Submitted?",
-        "line 2 names b@example.edu, who has no row and so gets no grade",
     ]
 
 
@@ -115,13 +151,38 @@ def test_a_student_who_changes_teams_leaves_the_other_its_hand_in(send):
     ("time", "second", "taken", "doubt"),
     [
         ("30 10:00", "repos/b", "a", "came after late work closed"),
-        ("18 11:00", "see: my e-mail", "a", "is no address"),
+        ("18 11:00", "see: my e-mail", "a", "gives no address"),
         ("21 11:00", "repos/b", "b", "which was on time"),
     ],
 )
 def test_a_second_row_that_may_cost_the_student_is_in_doubt(send, time, second, taken, doubt):
     _, [row] = send(("18 10:00", ANA, "repos/a"), (time, ANA, second))
     assert (row["Submission"], doubt in row["Doubts"]) == (taken, True)
+
+
+@pytest.mark.parametrize("page", ["/tree/mian", "/tree/main/p1", "/commit/0123abc"])
+def test_a_student_can_mend_the_end_of_an_address(send, page):
+    _, [row] = send(("18 10:00", ANA, f"repos/a{page}"), ("18 11:00", ANA, "repos/a"))
+    assert (row["Status"], row["Folder"], "not line 2" in row["Note"]) == ("Collected", "", True)
+
+
+def test_a_teammate_who_did_not_mend_the_address_is_in_doubt(send):
+    _, rows = send(
+        ("18 10:00", ANA, "repos/a"), ("18 10:00", BO, "repos/a"), ("18 11:00", ANA, "repos/b")
+    )
+    assert "ana@example.edu gave this repository too" in rows[0]["Doubts"]
+
+
+def test_a_name_that_is_not_kept_is_in_doubt_unless_it_is_a_short_form(send):
+    def names(*two):
+        return send(
+            *((f"18 1{n}:00", f"{each},a@example.edu", "repos/a") for n, each in enumerate(two))
+        )
+
+    status, [row] = names("Al Sample,", "Alice Sample,")
+    assert (status, row["Name"]) == (0, "Alice Sample")
+    status, [row] = names("Al Sample,1", "Bo Sample,1")
+    assert (status, "Al Sample" in row["Doubts"]) == (1, True)
 
 
 def test_rows_without_a_time_cannot_be_put_in_order(send):

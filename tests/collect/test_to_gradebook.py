@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -142,12 +143,17 @@ def test_marks_filed_under_the_names_of_1_1_0_stay_with_their_teams(
         return {row["Email"][:2]: row["Comment"] for row in grade()[1]}
 
     comments(rows[:2])
+    index = tmp_path / "scores-reports/index.json"
+    index.write_text(re.sub(r'"repository": ".*",', "", index.read_text()))
     give_marks(tmp_path, {"p2": "for al", "p2-2": "for bo"})
     assert comments(rows[:2][::order]) == {"al": "for al", "bo": "for bo"}
     shutil.rmtree(tmp_path / "class")
     assert comments(rows[:2][::order]) == {"al": "for al", "bo": "for bo"}
     shutil.rmtree(tmp_path / "class")
-    assert comments(rows[2:] if order == 1 else rows[1:2]) in ({"cy": ""}, {"bo": "for bo"})
+    assert comments(rows[2:]) == {"cy": ""}
+    shutil.rmtree(tmp_path / "class")
+    moved = ["al@example.edu,repos/cy/p2", "ed@example.edu,repos/al/p2", rows[1]]
+    assert comments(moved) == {"al": "", "ed": "for al", "bo": "for bo"}
 
 
 @pytest.mark.parametrize("last_rename", range(1, 5))

@@ -38,9 +38,10 @@ def gradebook(config, tmp_path, capsysbinary):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return str(tmp_path / name)
 
-    def run(grades, extensions=None, marks=None, canvas=None):
+    def run(grades, extensions=None, marks=None, canvas=None, adjustments=None):
         options = [] if extensions is None else ["--extensions", save("ext.csv", extensions)]
         options += [] if canvas is None else ["--canvas", save("canvas.csv", canvas)]
+        options += [] if adjustments is None else ["--adjustments", save("own.csv", adjustments)]
         if marks is not None:
             save("grades-marks.csv", marks)
         status = main(["gradebook", "rotla", save("grades.csv", grades), *options])

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 
 import pytest
@@ -106,7 +107,9 @@ def test_a_saved_mark_that_a_spreadsheet_undid_is_named(gradebook, config, tmp_p
     assert "saved '2' as Adjustment of b" in gradebook(SCORES, marks=MARKS)[2]
 
 
-def test_feedback_has_the_teams_own_points_and_nothing_for_staff(gradebook, tmp_path):
+@pytest.fixture
+def report(tmp_path):
+    """Team a's, with one failed check."""
     check = CheckResult(
         "R7.1", "Fights", "rules", 1, "Code", 1.5, Failure("x"), "R7: a tie", "R7.1"
     )
@@ -118,6 +121,9 @@ def test_feedback_has_the_teams_own_points_and_nothing_for_staff(gradebook, tmp_
     )
     (tmp_path / "grades-reports").mkdir()
     (tmp_path / "grades-reports/a.json").write_text(json.dumps(to_results(outcome)))
+
+
+def test_feedback_has_the_teams_own_points_and_nothing_for_staff(gradebook, report, tmp_path):
     gradebook(SCORES, "email,hours,reason\ntwo@example.edu,24,For staff", MARKS)
     folder = tmp_path / "grades-feedback"
     assert {path.name for path in folder.glob("*.txt")} == {"a.txt", "c.txt"}
@@ -135,6 +141,72 @@ def test_feedback_has_the_teams_own_points_and_nothing_for_staff(gradebook, tmp_
     (folder / "mine.txt").touch()
     gradebook(SCORES, marks=MARKS.replace("c,0", "c,"))
     assert {path.name for path in folder.glob("*.txt")} == {"a.txt", "mine.txt"}
+
+
+WITH_REASONS = "Submission,Code (3 pts),Diagram (10 pts),Adjustment,Comment,Deductions: Diagram,Overruled Checks\n"  # noqa: E501
+
+
+@pytest.mark.parametrize(
+    ("mark", "said"),
+    [
+        ("7", "Diagram, minus 1: Thin.\nDiagram, minus 2: Links.\nOurs."),
+        ("8", "Diagram: Thin.\nDiagram: Links.\nOurs."),
+        ("10", "Ours."),
+    ],
+)
+def test_deductions_never_contradict_the_mark(gradebook, tmp_path, mark, said):
+    new = f'{WITH_REASONS}a,3,{mark},,Ours.,"minus 1: Thin.\nminus 2: Links."'
+    old = f'{MARKS.splitlines()[0]}\na,3,{mark},,"Diagram, minus 1: Thin.\nOurs.\nDiagram, minus 2: Links."'  # noqa: E501
+    for marks in (new, old):
+        row = gradebook(SCORES, marks=marks)[1][0]
+        assert (row["Comment"], float(row["Total Score"])) == (said, 18.5 + int(mark))
+        text = (tmp_path / "grades-feedback/a.txt").read_text()
+        assert text.partition("From the staff")[2].split() == said.split()
+
+
+def test_an_overruled_check_costs_nothing_and_is_not_paid_twice(gradebook, report, tmp_path):
+    marks = f"{WITH_REASONS}a,3,10,1.5,,,plus 1.5: R7.1 Fights."
+    assert "now costs" not in gradebook(SCORES, marks=marks)[2]
+    text = (tmp_path / "grades-feedback/a.txt").read_text()
+    assert "R7.1 Fights (overruled by the staff: cost 0)" in text and "a tie" not in text
+    err = gradebook(SCORES, marks=marks.replace("R7.1", "R8.1"))[2]
+    assert "1.5 for the overruled R8.1, which now costs 0" in err
+
+
+OWN = "Email,Points,Reason\nTWO@example.edu,-8,Did little\nnobody@example.edu,1,\n"
+
+
+def test_one_students_adjustment_comes_before_the_penalty_and_is_theirs_alone(gradebook, tmp_path):
+    _, rows, err = gradebook(SCORES, marks=MARKS.replace("Name the", "- Name the"), adjustments=OWN)
+    assert column(rows, "Total Score")[:2] == ["28", "20"]
+    assert column(rows, "Final Score") == ["23.8", "17", "", "4", ""]
+    assert (rows[1]["Student Adjustment"], rows[1]["Adjustment Reason"]) == ("-8", "Did little")
+    assert "adjustment for nobody@example.edu was not applied: no row" in err
+    folder = tmp_path / "grades-feedback"
+    with (folder / "mail-merge.csv").open(encoding="utf-8-sig", newline="") as stream:
+        one, two, four = csv.DictReader(stream)
+    assert list(one) == ["Name", "Email", "Subject", "Message"]
+    assert (two["Name"], four["Email"]) == ("Sample 2", "four@example.edu")
+    assert "-8  Did little" in two["Message"] and "Final score: 17 of 30" in two["Message"]
+    for text in (one["Message"], (folder / "a.txt").read_text()):
+        assert "Final score: 23.8" in text and "Name the arrows" in text
+        assert not re.search("Did little|: 17 of|For staff|\n'", text)
+
+
+@pytest.mark.parametrize(
+    ("rows", "status", "cause"),
+    [
+        ("one@example.edu,2-Jan,x", 2, "line 2: Points is '2-Jan'"),
+        ("one@example.edu,31,x", 2, "from -30 to 30"),
+        ("Sample 1,1,x", 2, "no e-mail address"),
+        ("one@example.edu,1,x\none@example.edu,1,x", 2, "repeats one above"),
+        ("one@example.edu,1,5,x", 2, "4 cells"),
+        ("three@example.edu,1,x", 1, "that student has no score"),
+    ],
+)
+def test_an_adjustment_in_doubt_is_named(gradebook, rows, status, cause):
+    found, _, err = gradebook(SCORES, marks=MARKS, adjustments=f"Email,Points,Reason\n{rows}")
+    assert (found, cause in err) == (status, True)
 
 
 def test_results_of_the_first_release_open_and_can_be_regraded(first_release, tmp_path, capsys):

@@ -80,9 +80,9 @@ def test_a_class_is_marked_by_keyboard_through_to_final_grades(page, addresses, 
     page.goto(addresses["copier"])
     expect(page.locator("#left")).to_have_text("4 of 4 left")
     page.keyboard.press("Tab")  # to the diagram's first deduction
-    page.keyboard.press("Enter")
+    page.keyboard.press("Space")
     expect(field(page, "Class diagram")).to_have_value("6")
-    page.keyboard.type("c\nSay where Facility is.")
+    page.keyboard.type("cSay where Facility is.")
     page.keyboard.press("Escape")
     page.keyboard.type("\n2,5\n")
     expect(page.get_by_role("tab", name="README")).to_have_attribute("aria-selected", "true")
@@ -91,7 +91,7 @@ def test_a_class_is_marked_by_keyboard_through_to_final_grades(page, addresses, 
 
     page.wait_for_url(addresses["honest"])
     expect(page.locator("#left")).to_have_text("3 of 4 left")
-    page.keyboard.type("fffwhere")
+    page.keyboard.type("fffcwhere")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(field(page, "Comment")).to_have_value("Say where Facility is.\n")
@@ -103,11 +103,9 @@ def test_a_class_is_marked_by_keyboard_through_to_final_grades(page, addresses, 
     saved(page)
     rows = marks(scores)
     assert (rows["copier"][DIAGRAM], rows["copier"]["Code (3 pts)"]) == ("6", "2,5")
-    assert rows["copier"]["Comment"].splitlines() == [
-        "Class diagram, minus 2: The diagram's classes do not match the code.",
-        "Say where Facility is.",
-    ]
-    assert float(rows["odd"]["Adjustment"]) > 0 and "H7.1" in rows["odd"]["Comment"]
+    assert rows["copier"]["Comment"] == "Say where Facility is."
+    assert rows["copier"]["Deductions: Class diagram"].startswith("minus 2: The diagram's classes")
+    assert float(rows["odd"]["Adjustment"]) > 0 and "H7.1" in rows["odd"]["Overruled Checks"]
 
     final = {
         row["Submission"]: row
@@ -124,6 +122,93 @@ def test_a_mark_above_its_share_is_not_saved(page, addresses, scores):
     page.keyboard.type("9n")
     expect(page.get_by_role("alert")).to_contain_text("must be from 0 to 8")
     assert page.url == addresses["honest"] and marks(scores)["honest"][DIAGRAM] == ""
+
+
+def deduct(page, points, words="The diagram's classes"):
+    page.get_by_role("button", name=f"minus {points}: {words}").click()
+
+
+def test_deductions_are_kept_apart_from_the_comment(page, addresses, scores):
+    page.goto(addresses["honest"])
+    deduct(page, 3)
+    page.keyboard.type("c See Room.")
+    deduct(page, 2)
+    page.keyboard.press("Enter")
+    expect(field(page, "Class diagram")).to_have_value("6")
+    expect(field(page, "Code")).to_be_focused()
+    field(page, "Class diagram").click()
+    page.keyboard.type("f")
+    saved(page)
+    row = marks(scores)["honest"]
+    assert (row[DIAGRAM], row["Deductions: Class diagram"], row["Comment"]) == (
+        "8",
+        "",
+        "See Room.",
+    )
+    page.get_by_role("button", name="Undo").click()
+    deduct(page, 4, "Inheritance")
+    deduct(page, 4, "Key attributes")
+    expect(field(page, "Class diagram")).to_have_value("0")
+    deduct(page, 4, "Inheritance")
+    expect(field(page, "Class diagram")).to_have_value("2")
+
+
+def test_no_key_lands_where_it_was_not_meant_to(page, addresses, scores):
+    page.goto(addresses["copier"])
+    for team in ("honest", "odd"):
+        with page.expect_navigation():
+            # The last f is for a team that is not there yet.
+            page.evaluate(
+                "for (const key of 'fjf') document.activeElement.dispatchEvent("
+                "new KeyboardEvent('keydown', {key, bubbles: true}))"
+            )
+        assert page.url.startswith(addresses[team])
+        expect(field(page, "Class diagram")).to_be_focused()
+    page.keyboard.type("ff2\nn")
+    page.wait_for_url(addresses["refused"])
+    rows = [list(row.values())[1:6] for row in marks(scores).values()]
+    assert rows[:3] == [["", "", "8", "", ""], ["", "", "8", "", ""], ["3", "2", "8", "", ""]]
+
+
+def test_what_is_typed_after_adding_a_phrase_is_part_of_the_comment(page, addresses, scores):
+    page.goto(addresses["honest"])
+    page.locator("#differences").evaluate(
+        "e => e.innerHTML = '<button data-phrase=A.>Add</button>'"
+    )
+    page.get_by_role("button", name="Add", exact=True).click()
+    page.keyboard.type("fix")
+    saved(page)
+    assert [marks(scores)["honest"][each] for each in (DIAGRAM, "Comment")] == ["", "A.\nfix"]
+
+
+def test_what_is_no_mark_never_shows_as_one(page, addresses, scores):
+    path = scores.with_name("scores-marks.csv")
+    path.write_text(path.read_text().replace("odd,,,", "odd,3,2-Jan,9"))
+    page.goto(addresses["honest"])
+    page.keyboard.type("4")
+    saved(page)
+    page.keyboard.type("/5")
+    expect(page.locator("#saved")).to_have_text("Not saved")
+    page.keyboard.press("Escape")
+    field(page, "Adjustment").fill("-11.25")
+    assert field(page, "Adjustment").evaluate("field => field.scrollWidth <= field.clientWidth")
+    saved(page)
+    assert marks(scores)["honest"][DIAGRAM] == ""
+    page.goto(addresses["odd"])
+    expect(page.get_by_role("alert")).to_have_text([re.compile("2-Jan"), re.compile("“9”")])
+    expect(page.locator("#left")).to_have_text("4 of 4 left")
+
+
+def test_a_comment_with_a_hidden_name_is_left_as_it_is(page, addresses, scores):
+    page.goto(addresses["honest"])
+    field(page, "Comment").fill("Good work, honestson.")
+    page.keyboard.press("Escape")
+    with page.expect_navigation():
+        page.keyboard.type("h")
+    expect(field(page, "Comment")).to_have_value("Good work, ▒▒▒.")
+    page.keyboard.type("fcx")
+    saved(page)
+    assert marks(scores)["honest"]["Comment"] == "Good work, honestson."
 
 
 def test_two_tabs_lose_no_mark(page, addresses, scores):
@@ -150,9 +235,12 @@ def test_a_spreadsheet_and_a_regrade_lose_no_mark(page, addresses, scores, regra
     page.keyboard.type("fff")
     saved(page)
     path.write_text(opened.replace("odd,", "odd,1").replace(",", ";"), "cp1252")
-    page.get_by_role("button", name="Restore").click()
+    expect(page.locator("#replaced")).to_contain_text(
+        f"Sample Honestson, {DIAGRAM} Saved here: “8”"
+    )
+    page.get_by_role("button", name="Fill the 3 empty ones again").click()
     expect(field(page, "Class diagram")).to_have_value("8")
-    assert re.search(r"honest;3;2;8;;\nodd;1;", path.read_text("utf-8-sig"))
+    assert re.search(r"honest;3;2;8;.*\nodd;1;", path.read_text("utf-8-sig"))
 
     (scores.parent / "class/honest/rotla/late.py").write_text("class Latecomer: pass")
     regrade()
@@ -256,6 +344,7 @@ def test_written_answers_stand_beside_the_guide(page, shipped, coursepack, tmp_p
         expect(page.locator(".viewer img")).to_have_count(2)
         page.keyboard.type("fff")
         expect(page.get_by_role("heading", name="4. Planned class")).to_be_in_viewport()
-        page.get_by_role("button", name="Delegation: missing").click()
+        for fault in ("Delegation: missing", "Classes: weak"):  # which the guide caps at 2
+            page.get_by_role("button", name=fault).click()
         expect(page.locator("#total")).to_have_text("18")
         expect(page.locator("#left")).to_have_text("All are marked")

@@ -108,6 +108,7 @@ def test_hidden_names_are_nowhere_on_the_page(site, no_ocr):
     assert "Sample Oddson" in words(site, "odd") and "Pseudonym" in words(site, "odd")
     assert not re.search("Oddson|Honestson|Pseudonym", words(site, "odd", hide_names=True))
     text = words(site, "copier", hide_names=True)
+    assert "same as that of Sample Honestson" in words(site, "copier")
     assert "same as that of Team 2" in text and not re.search("honest|copier", text)
 
 
@@ -160,9 +161,9 @@ def test_an_svg_that_multiplies_itself_is_refused():
 
 @pytest.mark.parametrize("assignment", ["rotla", "written"])
 def test_every_staff_share_has_deductions(shipped, assignment):
-    reasons = read_guide(shipped, assignment).reasons
+    reasons = read_guide(shipped, assignment).rows
     for line in shipped.config.assignments[assignment].rubric:
-        points = [each.points for reason in reasons[line.title] for each in reason.deductions]
+        points = [-each.points for reason in reasons[line.title] for each in reason.deductions]
         assert bool(points) == bool(line.staff) and all(0 < each <= line.staff for each in points)
 
 

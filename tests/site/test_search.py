@@ -45,7 +45,7 @@ TYPED = {
     "'python' is not recognized as an internal or external command": "faq/#python-*",
     "Python was not found; run without arguments to install from the Store": "faq/#python-*",
     "This course needs Python 3.10 or later. This is Python 3.9.6": "faq/#needs-python-*",
-    "16 more failed from the same causes as other checks.": "faq/#failed-from-*",
+    "The same causes cost points in 16 more checks.": "faq/#the-same-causes-*",
     "The grader itself failed here. This is no fault of yours": "faq/#the-grader-itself-failed",
     "Your code ended its process with os._exit (0).": "faq/#ended-its-process*",
     "infinite loop": "faq/#did-not-finish",

@@ -1,10 +1,11 @@
 // The fields, the deductions, and what the page says about saving.
 
-import { Saver, post } from "./saving.js";
+import { markOf, problemWith, reasonsOf, retyped, rounded, toNumber, toggled } from "./deductions.js";
+import { byId, element, notice, replace, withButtons } from "./elements.js";
+import { Saver, post, postJson } from "./saving.js";
 
 const POLL_MS = 3000;
 const { team, files, automatic } = document.body.dataset;
-const byId = (id) => document.getElementById(id);
 const comment = byId("comment");
 const options = [...byId("teams").options];
 const titles = new Map(options.map((option) => [option.value, option.text]));
@@ -17,42 +18,69 @@ export const saver = new Saver([...titles.keys()], (key, latest) => {
   show();
 });
 
-const number = (field) => Number(field.value.replace(",", ".").replace("−", "-"));
-const rounded = (value) => String(Math.round(value * 100) / 100);
+const marks = fields.filter((field) => field !== comment);
 const lines = () => comment.value.split("\n").filter((line) => line.trim());
+const valueOf = (field) => saver.find(team, field.name)?.text ?? state.cells[field.name];
+const reasonButtons = (root) => [...root.querySelectorAll("[data-reason]")];
+const beforeTyping = new Map(); // a field's value, while a mark is being typed into it
+const wronglyTyped = new Set(); // fields whose text is no mark. They keep their earlier value.
+let replacedByFull = null; // {field, value}, for the offer to undo that
 
-function element(tag, text, onclick) {
-  return Object.assign(document.createElement(tag), { textContent: text, onclick });
-}
+export const isTypedWrongly = (field) => wronglyTyped.has(field);
 
-export function set(field, text) {
-  if (field.value !== text) field.value = text;
-  saver.change(team, field.name, text, state.cells[field.name], files);
+function save(field, value) {
+  if (field === replacedByFull?.field) replacedByFull = null;
+  saver.change(team, field.name, value, state.cells[field.name], files);
   show();
 }
 
-/** Take a deduction or overrule a check, or else undo that. Its words go in the comment. */
+function set(field, value) {
+  beforeTyping.delete(field);
+  wronglyTyped.delete(field);
+  save(field, value);
+}
+
+/** "4/5" starts as a good "4", which may be saved already. So a wrong text undoes the typing. */
+function type(field) {
+  if (!beforeTyping.has(field)) beforeTyping.set(field, valueOf(field));
+  const [text, before] = [field.value.trim(), beforeTyping.get(field)];
+  if (!problemWith(field, text)) {
+    wronglyTyped.delete(field);
+    return save(field, retyped(field, before, text));
+  }
+  wronglyTyped.add(field);
+  if (valueOf(field) === before) show();
+  else save(field, problemWith(field, markOf(before)) ? "" : before);
+}
+
+export function untype(field) {
+  if (beforeTyping.has(field)) set(field, beforeTyping.get(field));
+}
+
+/** Returns false if that replaced another mark, which the page then offers to put back. */
+export function giveFullMarks(field) {
+  const [value, full] = [valueOf(field), rounded(field.dataset.most)];
+  set(field, full);
+  if (!value || toNumber(markOf(value)) === Number(full)) return true;
+  replacedByFull = { field, value };
+  show();
+  return false;
+}
+
+/** Take a deduction or overrule a check, or else undo that. */
 function toggle(button) {
-  const { column, words } = button.dataset;
-  const field = fields.find((each) => each.name === column);
-  const most = Number(field.dataset.most ?? 0);
-  const bounded = (value) => (most ? Math.min(most, Math.max(0, value)) : value);
-  const buttons = [...document.querySelectorAll("[data-words]")];
-  const chosen = () =>
-    buttons
-      .filter((each) => each.dataset.column === column && lines().includes(each.dataset.words))
-      .reduce((sum, each) => sum + Number(each.dataset.points), most);
-  // Keep any difference between the typed mark and the one that the buttons give.
-  const typed = field.value.trim() ? number(field) - bounded(chosen()) || 0 : 0;
-  const sameRow = [...button.parentNode.querySelectorAll("[data-words]")];
-  const others = lines().filter((line) => !sameRow.some((each) => each.dataset.words === line));
-  set(comment, (lines().includes(words) ? others : [...others, words]).join("\n"));
-  set(field, rounded(bounded(chosen() + typed)));
+  const field = fields.find((each) => each.name === button.dataset.column);
+  const rivals = reasonButtons(button.parentNode).map((each) => each.dataset.reason);
+  set(field, toggled(field, valueOf(field), button.dataset.reason, rivals));
 }
 
 function addPhrase(phrase, replacing = "") {
   const before = comment.value.slice(0, comment.value.length - replacing.length).trimEnd();
-  if (!lines().includes(phrase)) set(comment, `${before}\n${phrase}\n`.trimStart());
+  if (!lines().includes(phrase) && !comment.readOnly) {
+    comment.value = `${before}\n${phrase}\n`.trimStart();
+    save(comment, comment.value);
+  }
+  comment.focus(); // whatever is typed next is meant for it
 }
 
 /** Earlier comments, narrowed by the line that is being typed. */
@@ -64,22 +92,8 @@ function showPhrases() {
   const choose = (phrase) => () => {
     byId("phrases").dataset.typing = "";
     addPhrase(phrase, comment.value.endsWith(typing) ? typing : "");
-    comment.focus();
   };
   replace(byId("phrases"), offered.map((phrase) => element("button", phrase, choose(phrase))), typing);
-}
-
-/** Replace the children only if their text differs, so that a button keeps its focus. */
-function replace(parent, children, context = "") {
-  const summary = JSON.stringify([context, children.map((child) => child.textContent)]);
-  if (parent.summary !== summary) parent.replaceChildren(...children);
-  parent.summary = summary;
-}
-
-function notice(text, actions = {}) {
-  const box = Object.assign(element("p", text), { className: "notice", role: "alert" });
-  for (const [label, act] of Object.entries(actions)) box.append(" ", element("button", label, act));
-  return box;
 }
 
 function* notices() {
@@ -97,53 +111,78 @@ function* notices() {
       yield notice(change.rejected.problem, actions);
     }
   }
-  const send = (cells) => () => post(team, cells, state.cells, files).then(poll);
-  const undone = Object.keys(state.undone);
-  if (undone.length) {
-    const listed = undone.map((column) => `${column}: ${state.undone[column] || "empty"}`);
-    const present = Object.fromEntries(undone.map((column) => [column, state.cells[column]]));
-    yield notice(`The file has lost what was saved here. ${listed.join(". ")}`, {
-      Restore: send(state.undone),
-      "Leave it": send(present),
-    });
-  }
-  const elsewhere = state.undone_elsewhere.filter((key) => key !== team);
-  if (elsewhere.length) {
-    const text = `Saved marks of ${elsewhere.length} other team(s) are gone from the file.`;
-    yield notice(`${text} Was a spreadsheet saved over them?`, { "Restore all": restoreAll });
+  if (replacedByFull) {
+    const { field, value } = replacedByFull;
+    const text = `Full marks replaced ${markOf(value)} in ${field.name}.`;
+    yield notice(text, { Undo: () => set(field, value) });
   }
   if (state.files !== files) {
     yield notice("A regrade has brought other files than these.", { Reload: () => location.reload() });
   } else if (state.changed) {
-    yield notice("Its files have changed since it was marked.", { "The marks stand": send({}) });
+    const confirm = () => post(team, {}, {}, files).then(poll);
+    yield notice("Its files have changed since it was marked.", { "The marks stand": confirm });
   }
 }
 
-async function restoreAll() {
-  for (const key of state.undone_elsewhere) {
-    const theirs = await (await fetch(`/team/${key}/marks`)).json();
-    await post(key, theirs.undone, theirs.cells, "");
+/** Values that something else has put in place of the page's. Only the marker knows which is meant. */
+function showReplaced() {
+  const settle = (chosen, restore) => async () => {
+    for (const { team, column } of chosen) await postJson(`/team/${team}/replaced`, { column, restore });
+    poll();
+  };
+  const quoted = (value) => (value ? `“${value}”` : "empty");
+  const list = element("ul", "");
+  for (const each of state.replaced) {
+    const text = `${titles.get(each.team)}, ${each.column}
+      Saved here: ${quoted(each.saved)}
+      In the file: ${quoted(each.now)}\n`;
+    list.append(withButtons("li", text, { Restore: settle([each], true), Keep: settle([each], false) }));
   }
-  poll();
+  const emptied = state.replaced.filter((each) => !each.now);
+  const actions = emptied[1] ? { [`Fill the ${emptied.length} empty ones again`]: settle(emptied, true) } : {};
+  const box = notice("A spreadsheet or an edit has replaced what was saved here.", actions, "div");
+  box.append(list);
+  replace(byId("replaced"), state.replaced.length ? [box] : []);
+}
+
+function showMark(field) {
+  const [value, share] = [valueOf(field), field.closest(".share")];
+  if (!isTypedWrongly(field) && field.value.trim() !== markOf(value)) field.value = markOf(value);
+  const problem = share.querySelector(".problem");
+  const text = problemWith(field, field.value.trim());
+  if (problem.textContent !== text) Object.assign(problem, { textContent: text, hidden: !text });
+  field.ariaInvalid = Boolean(text || saver.find(team, field.name)?.rejected);
+
+  // A reason that has no button here, as after the guide has changed, can still be seen and undone.
+  const offered = reasonButtons(share.querySelector(".reasons") ?? element("p"));
+  const others = reasonsOf(value).filter((line) => !offered.some((b) => b.dataset.reason === line));
+  const items = others.map((reason) => {
+    const item = element("li");
+    item.append(element("span", reason), element("button", "Undo"));
+    Object.assign(item.lastChild.dataset, { column: field.name, reason });
+    return item;
+  });
+  replace(share.querySelector(".others"), items);
+  for (const button of document.querySelectorAll("[data-reason][aria-pressed]")) {
+    if (button.dataset.column !== field.name) continue;
+    button.ariaPressed = reasonsOf(value).includes(button.dataset.reason);
+  }
+  return !text;
 }
 
 function show() {
-  for (const field of fields) {
-    const change = saver.find(team, field.name);
-    const text = change?.text ?? state.cells[field.name];
-    // The server trims values. Without trimming here, a space that was just typed would vanish.
-    if (field.value.trim() !== text.trim()) field.value = text;
-    field.ariaInvalid = Boolean(change?.rejected);
+  const allCount = marks.map(showMark).every(Boolean);
+  // The server trims values. Without trimming here, a space that was just typed would vanish.
+  if (!comment.readOnly && comment.value.trim() !== valueOf(comment).trim()) {
+    comment.value = valueOf(comment);
   }
-  for (const button of document.querySelectorAll("[data-words]")) {
-    button.ariaPressed = lines().includes(button.dataset.words);
-  }
-  const total = [...shares, byId("adjustment")].reduce((sum, each) => sum + number(each), 0);
-  const whole = automatic && !isNaN(total) && shares.every((share) => share.value.trim());
+  comment.ariaInvalid = Boolean(saver.find(team, comment.name)?.rejected);
+  const total = marks.reduce((sum, each) => sum + toNumber(each.value), 0);
+  const whole = automatic && allCount && shares.every((share) => share.value.trim());
   byId("total").textContent = whole ? rounded(Number(automatic) + total) : "–";
 
   const unsaved = [...saver.changes.values()];
-  const stuck = unsaved.some((change) => change.rejected || saver.failure);
+  const stuck = !allCount || unsaved.some((change) => change.rejected || saver.failure);
   const done = Object.values(state.cells).some(Boolean) || saver.saves ? "Saved" : "";
   const saved = byId("saved");
   saved.textContent = stuck ? "Not saved" : unsaved.length ? "Saving…" : done;
@@ -159,6 +198,7 @@ function show() {
     if (option.text !== text) option.text = text;
   }
   replace(byId("alerts"), [...notices()]);
+  showReplaced();
   showPhrases();
 }
 
@@ -172,20 +212,22 @@ async function poll() {
 
 for (const field of fields) {
   field.addEventListener("input", () => {
-    if (field === comment) byId("phrases").dataset.typing = comment.value.split("\n").at(-1);
-    set(field, field.value);
+    if (field !== comment) return type(field);
+    byId("phrases").dataset.typing = comment.value.split("\n").at(-1);
+    save(comment, comment.value);
   });
-  field.addEventListener("blur", () => saver.flush());
+  field.addEventListener("blur", () => {
+    if (!isTypedWrongly(field)) beforeTyping.delete(field);
+    saver.flush();
+  });
 }
 document.addEventListener("click", ({ target }) => {
-  if (target.dataset.words) toggle(target);
+  if (target.dataset.reason) toggle(target);
   if (target.dataset.phrase) addPhrase(target.dataset.phrase);
-  if ("full" in target.dataset) {
-    const field = target.parentNode.querySelector("input");
-    set(field, rounded(field.dataset.most));
-  }
+  if ("full" in target.dataset) giveFullMarks(target.parentNode.querySelector("input"));
 });
 addEventListener("focus", poll);
 setInterval(() => document.hidden || poll(), POLL_MS);
+comment.value = state.cells.Comment;
 show();
 saver.flush();

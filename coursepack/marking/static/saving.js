@@ -101,12 +101,13 @@ export class Saver {
   }
 }
 
+export function postJson(address, value) {
+  const headers = { "Content-Type": "application/json" };
+  return fetch(address, { method: "POST", headers, body: JSON.stringify(value) });
+}
+
 export async function post(team, cells, seen, files) {
-  const response = await fetch(`/team/${team}/marks`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ cells, seen, files }),
-  });
+  const response = await postJson(`/team/${team}/marks`, { cells, seen, files });
   const state = await response.json().catch(() => ({}));
   if (!state.cells) throw new Error(state.problem ?? `The server answered ${response.status}.`);
   return [response.status, state];
