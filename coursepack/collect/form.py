@@ -77,10 +77,10 @@ def read_form(path: Path, due: datetime) -> tuple[list[FormRow], list[str]]:
     above, rows = read_rows(path, _is_header)
     if not rows:
         raise CourseError(f"{path} has no header row with the columns Email, Repository. {REMEDY}")
+    if all(row.labels == rows[0].labels for row in rows):
+        raise CourseError(f"{path} lists no hand-ins")
     table = table_from(above, rows, _find_columns(rows[0], rows[1:]))
     check_width(table)
-    if not table.records:
-        raise CourseError(f"{path} lists no hand-ins")
     times = TimeReader(due.tzinfo, (record["Submitted"] for record in table.records), near=due)
     unread, unlisted = _unread_columns(table), _unlisted_students(table)
     read = [_read_row(record, times, due, unread) for record in table.records]
