@@ -1,66 +1,77 @@
-"""The programming assignments. Each has its code in autograder/NAME/ and checks/NAME/."""
+"""What the grader knows of an assignment. The two shipped ones have code in autograder/NAME/."""
 
 import importlib
-from dataclasses import dataclass
-from pathlib import PurePosixPath
-from typing import Any, Protocol
+from dataclasses import dataclass, field, make_dataclass
+from typing import Any
 
+from autograder.layout import Layout
+from autograder.settings import Settings
 
-class UploadLayout(Protocol):
-    """An assignment's upload.py, which knows where its solution lies among an upload's files."""
-
-    WANTED: str
-
-    def roots(self, listing: dict[PurePosixPath, Any]) -> set[PurePosixPath]: ...
-
-    def restored(self, listing: dict[PurePosixPath, Any]) -> dict[PurePosixPath, Any]: ...
+NoFigures = make_dataclass("NoFigures", [], frozen=True)
 
 
 @dataclass(frozen=True)
 class Assignment:
     """Its modules are given by name, since a starter does not carry other assignments' modules."""
 
-    name: str
-    operations: str  # the module with the probe's OPERATIONS
-    parts: tuple[str, ...]  # what its checks are tagged with; course.yml gives each its points
-    script: str  # the file that is run, and not imported
+    layout: Layout
+    scripts: tuple[str, ...]  # the files that are run, and not imported
+    parts: tuple[str, ...] = ()  # what shipped checks are tagged with, and course.yml must have
+    operations: str = "autograder.proxies.probe"  # the module with the probe's OPERATIONS
+    figures_module: str = ""
     viewer: str = ""  # the module that shows its games in the report's page
-    captures: tuple[tuple[str, str], ...] = ()  # each file of output, and Python's arguments for it
+    captures: dict[str, str] = field(default_factory=dict)  # Python's arguments, by file of output
     tracing: str = ""  # the module that finds its failing steps, if a step is not just a request
-    files: tuple[str, ...] = ()  # those that are graded even if their names are not quite right
+    has_diagram: bool = False  # whether a class diagram is handed in, and compared with the code
+    terms: tuple[str, ...] = ()  # that comments must point out
 
     def figures(self, **values: float) -> Any:
         """Its `Figures`: these values, and the handout's for the rest."""
-        return importlib.import_module(f"autograder.{self.name}.figures").Figures(**values)
-
-    @property
-    def layout(self) -> UploadLayout:
-        return importlib.import_module(f"autograder.{self.name}.upload")
+        if not self.figures_module:
+            return NoFigures()
+        return importlib.import_module(self.figures_module).Figures(**values)
 
     @property
     def ranges(self) -> dict[str, tuple[float, float]]:
         """The least and the most that a term may set each figure to."""
-        return dict(importlib.import_module(f"autograder.{self.name}.figures").RANGES)
+        return dict(importlib.import_module(self.figures_module).RANGES)
 
 
 ASSIGNMENTS = {
-    assignment.name: assignment
-    for assignment in (
-        Assignment(
-            "guessing_game",
-            "autograder.guessing_game.operations",
-            ("game", "tester"),
-            "guessing_game_tester.py",
-            files=("guessing_game.py", "guessing_game_tester.py"),
+    "guessing_game": Assignment(
+        Layout(("guessing_game.py", "guessing_game_tester.py"), marks=("guessing_game.py",)),
+        scripts=("guessing_game_tester.py",),
+        parts=("game", "tester"),
+        operations="autograder.guessing_game.operations",
+        figures_module="autograder.guessing_game.figures",
+    ),
+    "rotla": Assignment(
+        Layout(packages=("rotla",), marks=("__main__.py",)),
+        scripts=("rotla/__main__.py",),
+        parts=("design", "diagram", "output", "readme", "rules"),
+        operations="autograder.rotla.probe.operations",
+        figures_module="autograder.rotla.figures",
+        viewer="autograder.rotla.viewer",
+        captures={"SingleGameRun.txt": "-m rotla", "MultipleGameRun.txt": "-m rotla --runs {runs}"},
+        tracing="autograder.rotla.tracing",
+        has_diagram=True,
+        terms=(
+            "Inheritance",
+            "Polymorphism",
+            "Cohesion",
+            "Identity",
+            "Encapsulation",
+            "Abstraction",
         ),
-        Assignment(
-            "rotla",
-            "autograder.rotla.probe.operations",
-            ("design", "diagram", "output", "readme", "rules"),
-            "rotla/__main__.py",
-            "autograder.rotla.viewer",
-            (("SingleGameRun.txt", "-m rotla"), ("MultipleGameRun.txt", "-m rotla --runs {runs}")),
-            "autograder.rotla.tracing",
-        ),
-    )
+    ),
 }
+
+
+def assignment_of(settings: Settings) -> Assignment:
+    """One that staff added is known by the outline of its reference solution."""
+    return ASSIGNMENTS.get(settings.assignment) or Assignment(
+        Layout.of(settings.outline.files),
+        tuple(settings.outline.scripts),
+        has_diagram=settings.has_diagram,
+        terms=tuple(settings.terms),
+    )

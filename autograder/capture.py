@@ -8,7 +8,7 @@ import sys
 import threading
 from pathlib import Path
 
-from autograder.assignments import ASSIGNMENTS
+from autograder.assignments import assignment_of
 from autograder.settings import Settings
 
 SECONDS = 120
@@ -21,9 +21,9 @@ class NotCaptured(Exception):
 
 def runs_to_capture(settings: Settings) -> dict[str, list[str]]:
     """Python's arguments for each file that the assignment asks for."""
-    assignment = ASSIGNMENTS[settings.assignment]
+    assignment = assignment_of(settings)
     figures = vars(assignment.figures(**settings.figures))
-    return {name: command.format_map(figures).split() for name, command in assignment.captures}
+    return {name: text.format_map(figures).split() for name, text in assignment.captures.items()}
 
 
 def capture(folder: Path, runs: dict[str, list[str]]) -> None:

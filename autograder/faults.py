@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+WHOLE_CHECK = "whole check"  # a failure's `part`, if any of its requests may be to blame
+
 
 @dataclass(frozen=True)
 class Case:

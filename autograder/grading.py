@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path, PurePosixPath
 
-from autograder.assignments import ASSIGNMENTS
+from autograder.assignments import assignment_of
 from autograder.cases import Cases
 from autograder.faults import Case, Crash, Failure, GraderError
 from autograder.lab import Lab, ReplayLog
@@ -58,17 +58,17 @@ def _run(
     user: int | None,
     warn: Callable[[str], None] | None,
 ) -> Outcome:
-    name = settings.assignment
-    submission = read_submission(upload, name, settings.starter_fingerprint)
+    name, assignment = settings.assignment, assignment_of(settings)
+    submission = read_submission(upload, assignment.layout, settings.starter_fingerprint)
     cases = Cases(settings.seed, name, replay)
     story = ReplayLog(recording=cases.one_only)
     remote = Remote(
-        ASSIGNMENTS[name].operations,
+        assignment.operations,
         name,
         submission.program,
         user,
         story.add_printed if cases.one_only else None,
-        [ASSIGNMENTS[name].script],
+        assignment.scripts,
         settings.interpreter,
     )
     remote.notes_deprecations = runs_on_older(settings)
@@ -120,8 +120,7 @@ def _run(
 
 def _about_empty_bodies(lab: Lab) -> list[str]:
     """A body of `pass` raises nothing, so the failures that it causes do not name it."""
-    name = lab.settings.assignment
-    packages = [name, ASSIGNMENTS[name].script.removesuffix(".py")]
+    packages = assignment_of(lab.settings).layout.modules
     try:
         found = lab.ask("empty_bodies", [(str, int, str)], packages=packages)
     except Crash:

@@ -5,22 +5,28 @@ import copy
 import gc
 import io
 import os
+import re
 import traceback
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from string import Template
 
 import pytest
 from pytest_jsonreport import plugin as json_report
 
-from autograder.assignments import ASSIGNMENTS
+from autograder.assignments import assignment_of
 from autograder.faults import Failure, GraderError
 from autograder.lab import Lab
+from autograder.proxies.asserts import watching
+from autograder.proxies.cases import run_cases
 from autograder.released import restore_names
 from autograder.settings import Settings
 
 CHECKS = Path(__file__).with_name("checks")
+NUMBER = re.compile(r"[A-Z]+\d+(\.\d+)*")
 UNUSED_PLUGINS = """
     cacheprovider debugging doctest faulthandler junitxml logging pastebin stepwise subtests
     threadexception tmpdir unittest unraisableexception
@@ -53,6 +59,7 @@ class LabPlugin:
 
     def __init__(self, settings: Settings, lab: Lab | None, wanted: Wanted) -> None:
         self.checks: dict[str, Check] = {}
+        self.mistakes: list[str] = []  # of the staff's, in the checks or the rubric
         self.interrupted = False
         self._settings, self._lab, self._wanted = settings, lab, wanted
 
@@ -64,15 +71,54 @@ class LabPlugin:
     def selected_rules(self) -> set[str]:
         return {check.rule for check in self.checks.values() if check.selected}
 
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self.mistakes.append(f"{report.nodeid} cannot be read:\n{report.longreprtext[-1200:]}")
+
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
-        figures = ASSIGNMENTS[self._settings.assignment].figures(**self._settings.figures)
+        settings = self._settings
+        figures = vars(assignment_of(settings).figures(**settings.figures))
+        parts = [part for line in settings.rubric for part in line.automatic]
         for item in items:
-            test, (part, task) = item.obj, item.obj.__tags__
-            title = Template(test.__doc__).safe_substitute(vars(figures))
-            check = Check(test.__number__, title, part, int(task), test.__weight__)
-            check.selected = self._wanted(check)
+            test, where = item.obj, f"{item.name} in autograder/checks/{item.location[0]}"
+            if not NUMBER.fullmatch(getattr(test, "__number__", "")):
+                self.mistakes.append(f'{where} needs its rule, as in @check("A1").')
+                continue
+            part, task = test.__tags__
+            check = Check(test.__number__, "", part or parts[0], int(task), test.__weight__)
+            if part not in parts and (part or len(parts) > 1):
+                self.mistakes.append(
+                    f"{where} has {f'the part {part!r}' if part else 'no part'}. Give it one that "
+                    f'course.yml has under `automatic`, as in @check("{check.number}", '
+                    f'"{parts[0]}"). They are: {", ".join(parts)}.'
+                )
+            rule = settings.rules.get(check.rule)
+            title = (test.__doc__ or "").strip().partition("\n")[0] or (rule and rule.title)
+            check.title = Template(title or item.name).safe_substitute(figures)
             self.checks[item.nodeid] = check
-        items[:] = [item for item in items if self._lab and self.checks[item.nodeid].selected]
+        _number_apart(list(self.checks.values()))
+        for part in parts if not self.mistakes else ():
+            if all(check.part != part for check in self.checks.values()):
+                self.mistakes.append(
+                    f"course.yml gives points to the part {part!r}, but no check in "
+                    f"autograder/checks/{settings.assignment}/test_*.py has it. A check's "
+                    "function has a name that starts with test_."
+                )
+        for check in self.checks.values():
+            check.selected = self._wanted(check)
+        runs = self._lab and not self.mistakes
+        items[:] = [item for item in items if runs and self.checks[item.nodeid].selected]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Generator[None, None, None]:
+        test, lab, number = pyfuncitem.obj, self._lab, self.checks[pyfuncitem.nodeid].number
+        assert lab
+
+        def each_case(**fixtures: object) -> None:
+            run_cases(partial(test, **fixtures), lab, number, test.cases, test.seconds)
+
+        pyfuncitem.obj = each_case
+        return (yield)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
@@ -119,9 +165,12 @@ def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Chec
         stack.enter_context(contextlib.redirect_stdout(log))
         stack.enter_context(contextlib.redirect_stderr(log))
         stack.enter_context(_seldom_collecting())
+        stack.enter_context(watching(CHECKS))
         status = pytest.main(options, plugins=[plugin, reporter, json_report, old_fixtures])
     if plugin.interrupted:
         raise KeyboardInterrupt
+    if plugin.mistakes:
+        raise GraderError("\n".join(plugin.mistakes))
     if status not in (0, 1, pytest.ExitCode.NO_TESTS_COLLECTED) or not plugin.checks:
         raise GraderError(f"pytest could not run the checks:\n{log.getvalue()[-1500:]}")
     for test in reporter.report["tests"]:
@@ -130,6 +179,17 @@ def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Chec
             check = plugin.checks[test["nodeid"]]
             check.failure, check.grader_fault = None, False
     return sorted(plugin.checks.values(), key=_in_order_of_tasks)
+
+
+def _number_apart(checks: list[Check]) -> None:
+    """Checks that were given one number become its .1, .2 and so on."""
+    counts = Counter(check.number for check in checks)
+    used = set(counts)
+    for check in checks:
+        if counts[check.number] > 1:
+            numbers = (f"{check.number}.{n}" for n in range(1, len(checks) + 1))
+            check.number = next(number for number in numbers if number not in used)
+            used.add(check.number)
 
 
 @contextlib.contextmanager
@@ -144,4 +204,4 @@ def _seldom_collecting() -> Iterator[None]:
 
 
 def _in_order_of_tasks(check: Check) -> tuple[int, list[int]]:
-    return check.task, [int(part) for part in check.number[1:].split(".")]
+    return check.task, [*map(int, re.findall(r"\d+", check.number))]

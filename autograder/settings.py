@@ -32,6 +32,22 @@ class Rule:
 
 
 @dataclass(frozen=True)
+class Outline:
+    """What is public of the reference solution, since the starter shows it too."""
+
+    files: list[str] = field(default_factory=list)  # of Python
+    scripts: list[str] = field(default_factory=list)  # those of them that are run
+    homes: dict[str, list[str]] = field(default_factory=dict)  # the modules that define each name
+    classes: list[str] = field(default_factory=list)
+
+    def module_called(self, name: str) -> str:
+        """The full name of the outermost module or package whose last part is `name`."""
+        paths = (path.removesuffix(".py").split("/") for path in self.files)
+        found = [steps[: steps.index(name) + 1] for steps in paths if name in steps]
+        return min(map(".".join, found), key=len, default="")
+
+
+@dataclass(frozen=True)
 class Settings:
     assignment: str
     title: str
@@ -44,6 +60,10 @@ class Settings:
     readme_template: str
     starter_fingerprint: str
     figures: dict[str, float] = field(default_factory=dict)  # those that the term sets
+    outline: Outline = field(default_factory=Outline)
+    has_diagram: bool = False  # whether the checks ask for a class diagram
+    terms: list[str] = field(default_factory=list)  # that comments must point out
+    starter_comments: list[str] = field(default_factory=list)  # lines that name one of them
     # What a team could hand in from the site: its diagrams' sources, and its game's fingerprint.
     site_pictures: list[str] = field(default_factory=list)
     site_game: str = ""
@@ -64,4 +84,5 @@ def load_settings() -> Settings:
     fields = json.loads(SETTINGS_FILE.read_text(encoding="utf-8"))
     fields["rubric"] = [RubricLine(**line) for line in fields["rubric"]]
     fields["rules"] = {name: Rule(**rule) for name, rule in fields["rules"].items()}
+    fields["outline"] = Outline(**fields["outline"])
     return Settings(**fields)

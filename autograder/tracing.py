@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from autograder.assignments import ASSIGNMENTS
-from autograder.faults import Crash, Failure, Function, Request, Trace
+from autograder.assignments import assignment_of
+from autograder.faults import WHOLE_CHECK, Crash, Failure, Function, Request, Trace
 from autograder.lab import Lab
 from autograder.sandbox.explain import garbled
 from autograder.sandbox.remote import Remote
@@ -57,7 +57,7 @@ class Tracer:
 
 def add_traces(lab: Lab, failures: Iterable[Failure]) -> None:
     """A new process is used, and no error gets out, so that tracing cannot move a point."""
-    module = ASSIGNMENTS[lab.settings.assignment].tracing
+    module = assignment_of(lab.settings).tracing
     wanted = [
         f for f in failures if not (f.credit or f.is_unwritten) and (f.exhibit or not f.source)
     ]
@@ -72,7 +72,8 @@ def add_traces(lab: Lab, failures: Iterable[Failure]) -> None:
         tracer = Tracer(remote)
         for failure in wanted:
             with contextlib.suppress(Crash):
-                if (steps := steps_of(failure, tracer, lab)) and steps.failing[0]:
+                find = steps_of_requests if failure.part == WHOLE_CHECK else steps_of
+                if (steps := find(failure, tracer, lab)) and steps.failing[0]:
                     failure.trace = Trace(
                         steps.when, ranked(steps, failure.piece, lab.submission.program)
                     )
@@ -85,6 +86,8 @@ def steps_of_requests(failure: Failure, tracer: Tracer, lab: Lab) -> Steps:
         with contextlib.suppress(Crash):  # which the check allowed for, since it went on
             right += tracer.run(request)[1].values()
     _, parts = tracer.run(failure.requests[-1])
+    if failure.part == WHOLE_CHECK:
+        return Steps("in this check", [set().union(*right, *parts.values())], [])
     if failure.part is None:
         return Steps("in that step", [set().union(*parts.values())], right)
     names = [*parts]

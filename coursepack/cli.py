@@ -137,6 +137,9 @@ def make_parser() -> Parser:
         help="print a file to import into Canvas, made from its gradebook's export",
     )
 
+    new = command("new", "add a small graded assignment, for you to rewrite", "bank")
+    new.add_argument("name", metavar="NAME", help="in small letters, digits, - and _")
+
     init = command("init", "copy the course's sources to a new folder", "../spring-term")
     init.add_argument("folder", type=Path, metavar="DIR")
 

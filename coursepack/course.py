@@ -8,10 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coursepack.config.assignments import SHIPPED, owners, pages_of
 from coursepack.errors import CourseError
+from coursepack.system.files import read_files
 from coursepack.system.release import BUNDLED, PACKAGE, require_current
 
 if TYPE_CHECKING:
+    from autograder.layout import Layout
     from coursepack.config.schema import Config
 
 
@@ -32,9 +35,11 @@ class Course:
     @property
     def programs(self) -> list[str]:
         """The assignments in course.yml that have checks, a starter and a reference."""
-        from autograder.assignments import ASSIGNMENTS
+        return [name for name, work in self.config.assignments.items() if work.has_checks]
 
-        return [name for name in self.config.assignments if name in ASSIGNMENTS]
+    @property
+    def added_programs(self) -> list[str]:
+        return [name for name in self.programs if name not in SHIPPED]
 
     def set_figures(self, assignment: str) -> dict[str, float]:
         """What an assignment's `rules:` holds."""
@@ -43,9 +48,19 @@ class Course:
 
     def figures(self, assignment: str) -> Any:
         """This term's `Figures` for a programming assignment: the handout's, but for those set."""
-        from autograder.assignments import ASSIGNMENTS
+        from autograder.assignments import ASSIGNMENTS, NoFigures
 
-        return ASSIGNMENTS[assignment].figures(**self.set_figures(assignment))
+        shipped = ASSIGNMENTS.get(assignment)
+        return shipped.figures(**self.set_figures(assignment)) if shipped else NoFigures()
+
+    def layout(self, assignment: str) -> Layout | None:
+        """Where its solution lies in an upload. None if it has no checks."""
+        from autograder.assignments import ASSIGNMENTS
+        from autograder.layout import Layout
+
+        if assignment in self.added_programs:
+            return Layout.of(self.reference_files(assignment))
+        return ASSIGNMENTS[assignment].layout if assignment in ASSIGNMENTS else None
 
     def require_assignment(self, name: str, with_checks: bool) -> None:
         listed = list(self.config.assignments)
@@ -58,6 +73,33 @@ class Course:
 
     def reference(self, assignment: str) -> Path:
         return self.root / "reference_solution" / assignment
+
+    def reference_files(self, assignment: str) -> list[str]:
+        """Those of Python, by their paths from its folder."""
+        files = [name for name in read_files(self.reference(assignment)) if name.endswith(".py")]
+        if not files:
+            raise CourseError(
+                f"{assignment} has `automatic` points, so it needs its solution in "
+                f"reference_solution/{assignment}/, where there is no .py file"
+            )
+        return files
+
+    def checks(self, assignment: str) -> Path:
+        return self.root / "autograder" / "checks" / assignment
+
+    def pages(self, assignment: str, prefixes: tuple[str, ...], usual: str = "") -> list[str]:
+        """The assignment's pages in docs/ that have one of the prefixes, the usual one first."""
+        docs, names = self.root / "docs", {*SHIPPED, *self.config.assignments}
+        pages = (path.relative_to(docs).as_posix() for path in docs.rglob("*.md"))
+        own = [
+            p for p in pages if p.lower().startswith(prefixes) and assignment in owners(p, names)
+        ]
+        return sorted(own, key=lambda page: (page != usual, Path(page).stem != "index", page))
+
+    def first_page(self, assignment: str) -> str:
+        """The page that introduces it. If staff wrote none, a stand-in will be there."""
+        pages = pages_of(assignment)
+        return next(iter(self.pages(assignment, pages.prefixes, pages.first)), pages.first)
 
     def starter(self, assignment: str) -> Path:
         return self.root / "starter" / assignment

@@ -1,22 +1,43 @@
-"""The checks: pytest tests that read like the rules. A test's docstring is its title."""
+"""All that a file of checks imports. docs/staff/adding.md describes each name.
+
+A check is a pytest test that reads like a rule. Its docstring is its title.
+"""
 
 import contextlib
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from gradescope_utils.autograder_utils.decorators import number, tags, weight
+from pytest import approx
 
 from autograder.faults import Failure
+from autograder.proxies.session import chance
+from autograder.proxies.student import printed, raises, run, student, will_type
+from autograder.sandbox.remote import CASE_SECONDS
+
+__all__ = ["about", "approx", "chance", "check", "fails", "printed", "raises", "require", "run"]
+__all__ += ["student", "will_type"]
 
 Test = TypeVar("Test", bound=Callable[..., None])
 
 
-def check(name: str, part: str, *, task: int, share: int) -> Callable[[Test], Test]:
+def check(
+    name: str,
+    part: str = "",
+    *,
+    task: int = 1,
+    share: float = 1,
+    cases: int = 1,
+    seconds: float = CASE_SECONDS,
+) -> Callable[[Test], Test]:
     """Name a check after its rule. It gets `share` shares of its part's points in course.yml."""
+    if not isinstance(name, str) or min(share, cases, seconds) <= 0:
+        raise TypeError('write @check("A1") with the rule, and no share, cases or seconds of 0')
 
     def decorate(test: Test) -> Test:
         for decorator in (number(name), tags(part, str(task)), weight(share)):
             test = decorator(test)
+        vars(test).update(cases=cases, seconds=seconds)
         return test
 
     return decorate

@@ -11,7 +11,7 @@ from itertools import groupby
 from pathlib import Path
 from types import ModuleType
 
-from autograder.assignments import ASSIGNMENTS
+from autograder.assignments import assignment_of
 from autograder.faults import Crash, Dialogue, Failure, Frequency
 from autograder.report.outcome import CHECK, CheckResult, Outcome
 from autograder.report.own_code import CodeExcerpt, excerpts
@@ -56,7 +56,7 @@ def write_page(
     """Write the page, and say where it is."""
     program = {}
     if outcome.failed and not outcome.refused:
-        program = read_submission(upload, settings.assignment).program
+        program = read_submission(upload, assignment_of(settings).layout).program
     path.write_text(
         format_page(outcome, settings, program).replace(CHECK, command), encoding="utf-8"
     )
@@ -64,7 +64,7 @@ def write_page(
 
 
 def format_page(outcome: Outcome, settings: Settings, program: dict[str, bytes]) -> str:
-    name = ASSIGNMENTS[settings.assignment].viewer
+    name = assignment_of(settings).viewer
     viewer = importlib.import_module(name) if name else None
     style = (files("autograder.report") / "page.css").read_text(encoding="utf-8")
     style, script = (style + viewer.STYLE, viewer.SCRIPT) if viewer else (style, "")

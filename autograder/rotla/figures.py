@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from autograder.rotla.names import ADVENTURERS_ELIMINATED, CREATURES_ELIMINATED, TREASURE_FOUND
+from autograder.rotla.names import (
+    ADVENTURERS_ELIMINATED,
+    CREATURES,
+    CREATURES_ELIMINATED,
+    TREASURE_FOUND,
+)
 
 RANGES = {
     "treasure_to_win": (5, 20),
@@ -95,6 +100,12 @@ class Figures:
     @cached_property
     def search_bonus(self) -> dict[str, int]:
         return {"Thief": self.thief_search_bonus}
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """What follows from the figures, and is quoted beside them."""
+        creatures = len(CREATURES) * self.creatures_of_each_kind
+        return {"rooms": len(self.map.rooms), "creatures": creatures}
 
     def due_ending(self, treasure: int, adventurers: int, creatures: int) -> str | None:
         """The ending that R19 asks for after a turn that leaves these totals."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from autograder.assignments import ASSIGNMENTS, UploadLayout
+from autograder.layout import Layout
 from autograder.submission.documents import read_documents
 from autograder.submission.listing import MB, PLACEHOLDER, Listing, Refused, list_upload, list_zip
 from autograder.text import decode, printable
@@ -38,12 +38,11 @@ def fingerprint(program: dict[str, bytes]) -> str:
     return hashlib.sha256(ascii(kept).encode()).hexdigest()
 
 
-def read_submission(upload: Path, assignment: str, starter_fingerprint: str = "") -> Submission:
+def read_submission(upload: Path, layout: Layout, starter_fingerprint: str = "") -> Submission:
     """The one solution in a folder or a zip."""
-    layout = ASSIGNMENTS[assignment].layout
     with list_upload(upload) as outer:
-        listing = with_inner_zips(outer, assignment)
-        moves = _misnamed(listing, ASSIGNMENTS[assignment].files)
+        listing = with_inner_zips(outer, layout)
+        moves = _misnamed(listing, layout.files)
         named = {moves.get(path, path): file for path, file in listing.items()}
         at_home = named if layout.roots(named) else layout.restored(named)
         root, files = _choose(at_home, layout, starter_fingerprint)
@@ -76,14 +75,12 @@ def _misnamed(listing: Listing, names: tuple[str, ...]) -> dict[PurePosixPath, P
     return moves
 
 
-def with_inner_zips(listing: Listing, assignment: str) -> Listing:
+def with_inner_zips(listing: Listing, layout: Layout | None) -> Listing:
     """Open inner zips until a solution is found. A zip beside a solution is an old copy."""
     allowance = MAX_INNER_ZIP_BYTES
     for depth in range(MAX_ZIP_NESTING + 1):
         zips = [path for path in listing if path.suffix.lower() == ".zip"]
-        if not zips or (
-            assignment in ASSIGNMENTS and ASSIGNMENTS[assignment].layout.roots(listing)
-        ):
+        if not zips or (layout and layout.roots(listing)):
             break
         if depth == MAX_ZIP_NESTING or len(zips) > 5:
             raise Refused("The upload has too many zips inside it. Hand in the files themselves.")
@@ -97,12 +94,12 @@ def with_inner_zips(listing: Listing, assignment: str) -> Listing:
 
 
 def _choose(
-    listing: Listing, layout: UploadLayout, starter_fingerprint: str
+    listing: Listing, layout: Layout, starter_fingerprint: str
 ) -> tuple[PurePosixPath, Listing]:
     """The solution's folder, and its files by their paths from there."""
     roots = sorted(layout.roots(listing), key=lambda root: (len(root.parts), root))
     if not roots:
-        raise Refused(_nothing_to_grade(listing, layout.WANTED))
+        raise Refused(_nothing_to_grade(listing, layout.wanted))
     distinct: dict[str, tuple[PurePosixPath, Listing]] = {}
     for root in roots[:10]:
         inner = [other for other in roots if other != root and other.is_relative_to(root)][:10]

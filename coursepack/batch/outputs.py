@@ -10,7 +10,6 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.assignments import ASSIGNMENTS
 from autograder.submission.clutter import Place
 from coursepack.batch.rows import ScoreRow, csv_rows
 from coursepack.config.schema import Assignment
@@ -99,7 +98,7 @@ class Outputs:
         """The earlier CSV and reports are deleted, so they must hold nothing of the staff's own."""
         if self.page.is_dir():
             raise CourseError(f"{self.page} is a folder. Move it, or {ANOTHER_NAME}.")
-        has_page = self.name in ASSIGNMENTS and self.page.exists()
+        has_page = self.assignment.has_checks and self.page.exists()
         if has_page and not OUR_PAGE.search(self.page.read_bytes()[:2000]):
             raise CourseError(
                 f"{self.page} would be replaced, but batch did not write it. Move it, or "

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from autograder.faults import Failure
 from autograder.report.outcome import Outcome
 from coursepack.batch.submissions import Submission
 from coursepack.config.schema import Assignment
@@ -65,9 +66,15 @@ def score_row(submission: Submission, outcome: Outcome) -> ScoreRow:
     row.causes = list(dict.fromkeys(causes))
     for check in outcome.causes:
         if len(rules := rules_by_cause[check.number]) > 1:
-            cause = textwrap.shorten(str(check.failure), LONGEST_CAUSE)
+            cause = _cause(check.failure)
             row.stopped[cause] = [rule for rule in row.failed_rules if rule in rules]
     return row
+
+
+def _cause(failure: Failure | None) -> str:
+    words = textwrap.shorten(str(failure).partition("\n")[0].replace("`", ""), LONGEST_CAUSE)
+    places = [f" ({at.file}, line {at.number})" for at in failure.source[-1:]] if failure else []
+    return words + "".join(places)
 
 
 def csv_rows(rows: Sequence[ScoreRow], assignment: Assignment, reports: str) -> Iterator[list[str]]:

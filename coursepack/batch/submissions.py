@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.assignments import ASSIGNMENTS
+from autograder.layout import Layout
 from autograder.submission.clutter import Place, is_clutter
 from autograder.submission.listing import Kind
 from coursepack.batch.trees import FolderTree, Tree, ZipTree
@@ -22,8 +22,6 @@ MOST_WRAPPERS = 3
 # A loose file of these kinds is somebody's work, so it gets a row. Others are the staff's.
 WORK = (".zip", ".py", ".java", ".ipynb", ".7z", ".rar", ".tar", ".gz", ".tgz")
 DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg")
-# At the top, one of these shows that the folder is one team's and not the class's.
-OWN_FILES = {"guessing_game.py", "__main__.py", "singlegamerun.txt", "multiplegamerun.txt"}
 
 
 @dataclass(frozen=True)
@@ -51,20 +49,23 @@ def open_tree(path: Path) -> Iterator[Tree]:
 
 
 def find_submissions(
-    tree: Tree, ours: Collection[Place], assignment: str
+    tree: Tree, ours: Collection[Place], assignment: str, layout: Layout | None
 ) -> tuple[list[Submission], list[str]]:
-    """The submissions in order, and warnings. `ours` is batch's own output."""
+    """The submissions in order, and warnings. `ours` is batch's own output.
+
+    An assignment without checks has no layout.
+    """
     if {KEPT, COLLECTED_CSV} & tree.entries(()).keys() == {KEPT}:
         raise CourseError(f"there is no {COLLECTED_CSV}: run `coursepack collect` to its end")
-    place, kinds = _find_level(tree, ours)
+    place, kinds = _find_level(tree, ours, layout.packages if layout else ())
     roster = next((name for name in (METADATA, COLLECTED_CSV) if kinds.get(name) == "file"), "")
-    if not roster:
-        _require_a_class(tree, place, kinds, assignment)
+    if layout and not roster:
+        _require_a_class(tree, place, kinds, assignment, layout)
     teams = _read_teams(tree, (*place, roster), assignment) if roster else {}
     kinds = {name: kind for name, kind in kinds.items() if name not in (METADATA, roster)}
     files = {name for name, kind in kinds.items() if kind == "file"}
     documents = set()
-    if assignment not in ASSIGNMENTS:
+    if not layout:
         documents = {name for name in files if name in teams or name.lower().endswith(DOCUMENTS)}
         documents = {name for name in documents if not name.lower().endswith(".zip")}
     work = {name for name in kinds if name not in files or name.lower().endswith(WORK)}
@@ -85,26 +86,33 @@ def find_submissions(
     return submissions, warnings
 
 
-def _require_a_class(tree: Tree, place: Place, kinds: dict[str, Kind], assignment: str) -> None:
-    def own_files(names: Collection[str]) -> list[str]:
-        return sorted(name for name in names if name.lower() in OWN_FILES)
+def _require_a_class(
+    tree: Tree, place: Place, kinds: dict[str, Kind], assignment: str, layout: Layout
+) -> None:
+    """Stop if the solution's own files are at the top, so that the folder is one team's."""
+
+    def marks_in(names: Collection[str]) -> list[str]:
+        return sorted(name for name in names if name.lower() in layout.marks)
 
     folders = [name for name, kind in kinds.items() if kind == "folder"]
-    signs = own_files(kinds)
+    signs = marks_in(kinds)
     # Beside other teams' folders, such a file is only a stray.
-    if signs and any("guessing_game.py" in tree.entries((*place, name)) for name in folders[:5]):
+    if signs and any(marks_in(tree.entries((*place, name))) for name in folders[:5]):
         signs = []
-    if "rotla" in folders and any(name.endswith(".py") for name in tree.entries((*place, "rotla"))):
-        signs = ["rotla/"]
+    for package in set(layout.packages) & set(folders):
+        if any(name.endswith(".py") for name in tree.entries((*place, package))):
+            signs = [f"{package}/"]
     tree.entries(place)  # a zip is read at the level that was listed last
-    if signs and assignment in ASSIGNMENTS:
+    if signs:
         raise CourseError(
             f"this is one team's work, with {signs[0]} at its top. Give the folder that holds "
             f"all the teams', or use `coursepack grade {assignment}` for this one."
         )
 
 
-def _find_level(tree: Tree, ours: Collection[Place]) -> tuple[Place, dict[str, Kind]]:
+def _find_level(
+    tree: Tree, ours: Collection[Place], packages: Collection[str]
+) -> tuple[Place, dict[str, Kind]]:
     """The level that holds the submissions, below any folders that only wrap it."""
 
     def entries(place: Place) -> dict[str, Kind]:
@@ -119,15 +127,15 @@ def _find_level(tree: Tree, ours: Collection[Place]) -> tuple[Place, dict[str, K
     while METADATA not in kinds and list(kinds.values()) == ["folder"]:
         inner = (*place, *kinds)
         kinds = entries(inner)
-        if len(inner) > MOST_WRAPPERS or not _holds_a_class(kinds):
+        if len(inner) > MOST_WRAPPERS or not _holds_a_class(kinds, packages):
             return (), entries(())  # a class of one
         place = inner
     return place, kinds
 
 
-def _holds_a_class(kinds: dict[str, Kind]) -> bool:
+def _holds_a_class(kinds: dict[str, Kind], packages: Collection[str]) -> bool:
     """Whether a level is more than one student's files."""
-    own = any(name.endswith(".py") or name in ASSIGNMENTS for name in kinds)
+    own = any(name.endswith(".py") or name in packages for name in kinds)
     own = own or list(kinds.values()) == ["file"] and min(kinds).lower().endswith(DOCUMENTS)
     return METADATA in kinds or COLLECTED_CSV in kinds or (bool(kinds) and not own)
 

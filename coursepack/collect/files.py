@@ -1,7 +1,7 @@
 """Writes a commit's files from git's objects, so that no filter, link or submodule takes effect."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -33,7 +33,7 @@ def level(copy: Copy, tree: str) -> dict[str, Entry]:
     return {entry.path: entry for entry in entries}
 
 
-def find_folder(copy: Copy, commit: str, folder: str) -> tuple[str, str]:
+def find_folder(copy: Copy, commit: str, folder: str, packages: Collection[str]) -> tuple[str, str]:
     """The tree to take, and its path as the repository spells it."""
     trees, steps = [commit], list[str]()
     entries = level(copy, commit) if folder else {}
@@ -52,7 +52,8 @@ def find_folder(copy: Copy, commit: str, folder: str) -> tuple[str, str]:
         trees.append(entry.hash)
         steps.append(entry.path)
         entries = level(copy, entry.hash)
-    if steps[-1:] == ["rotla"] and "__main__.py" in entries:  # the documents lie beside a package
+    # The documents lie beside the solution's package.
+    if steps and steps[-1] in packages and entries.keys() & {"__main__.py", "__init__.py"}:
         return trees[-2], "/".join(steps[:-1])
     return trees[-1], "/".join(steps)
 

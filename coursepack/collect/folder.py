@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from autograder.assignments import ASSIGNMENTS
+from autograder.layout import Layout
 from coursepack.collect.addresses import CannotCollect
 from coursepack.collect.commits import choose, read_requests
 from coursepack.collect.files import find_folder, write_files
@@ -21,6 +21,7 @@ from coursepack.collect.git import Copy
 from coursepack.collect.hand_ins import HandIn
 from coursepack.collect.history import History
 from coursepack.collect.review import review, rewritten
+from coursepack.config.assignments import SHIPPED
 from coursepack.config.schema import Assignment
 from coursepack.config.times import show_time
 from coursepack.errors import CourseError
@@ -47,7 +48,10 @@ class Taken(msgspec.Struct):
 
 
 class ClassFolder:
-    def __init__(self, root: Path, name: str, assignment: Assignment) -> None:
+    def __init__(
+        self, root: Path, name: str, assignment: Assignment, layout: Layout | None
+    ) -> None:
+        self.packages = layout.packages if layout else ()
         self.root, self.name, self.assignment = root, name, assignment
         self.csv, self.kept = root / COLLECTED_CSV, root / KEPT
         self.stopping = threading.Event()
@@ -72,9 +76,10 @@ class ClassFolder:
         present = [entry.name for entry in self.root.iterdir()]
         used = {name.casefold() for name in (*present, *names.by_identity.values())}
         new = [team.address for team in teams if team.address.identity not in names.by_identity]
-        wishes = Counter(_folder_name(address.name).casefold() for address in new)
+        reserved = {"names", "autograder", *SHIPPED, *self.packages}
+        wishes = Counter(_folder_name(address.name, reserved).casefold() for address in new)
         for address in new:
-            name = _folder_name(address.name)
+            name = _folder_name(address.name, reserved)
             # Not by counting, or the order of the list would decide whose marks are whose.
             if name.casefold() in used or wishes[name.casefold()] > 1:
                 name += f"-{hashlib.sha256(ascii(address.identity).encode()).hexdigest()[:6]}"
@@ -100,7 +105,7 @@ class ClassFolder:
                 if not copy.is_fetched:
                     raise
                 stale.append(f"{problem} This is from what an earlier run fetched.")
-            history = History(copy, self.assignment.due.tzinfo)
+            history = History(copy, self.assignment.due.tzinfo, self.packages)
             asked = read_requests(history, team, self.assignment)
             doubts += rewritten(history, asked)
             choice = choose(history, team, asked)
@@ -124,7 +129,7 @@ class ClassFolder:
         ), not stale
 
     def _fill(self, name: str, copy: Copy, commit: str, folder: str) -> tuple[Taken, list[str]]:
-        tree, folder = find_folder(copy, commit, folder)
+        tree, folder = find_folder(copy, commit, folder, self.packages)
         record, target = self.kept / f"{name}.json", self.root / name
         before = msgspec.json.decode(record.read_bytes(), type=Taken) if record.exists() else None
         if before and (before.commit, before.folder) == (commit, folder) and target.is_dir():
@@ -165,8 +170,8 @@ def _joined(sentences: list[str]) -> str:
     return " ".join(dict.fromkeys(sentences))
 
 
-def _folder_name(wish: str) -> str:
+def _folder_name(wish: str, reserved: set[str]) -> str:
     stem = re.sub(r"[^\w-]+", "-", wish, flags=re.ASCII).strip("-")[:45]
-    if re.fullmatch(_NOT_TEXT, stem) or stem.casefold() in ("names", "autograder", *ASSIGNMENTS):
+    if re.fullmatch(_NOT_TEXT, stem) or stem.casefold() in reserved:
         return f"team-{stem}".rstrip("-")
     return stem

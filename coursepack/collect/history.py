@@ -1,6 +1,7 @@
 """A copy's branches, tags and commits, and the files that a commit would hand in."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, tzinfo
 from functools import lru_cache
@@ -32,8 +33,8 @@ def last_by(cutoff: datetime, line: list[Commit]) -> Commit | None:
 class History:
     """A name from a cell is looked up here, and never given to git."""
 
-    def __init__(self, copy: Copy, zone: tzinfo | None) -> None:
-        self.copy, self.zone = copy, zone
+    def __init__(self, copy: Copy, zone: tzinfo | None, packages: Collection[str]) -> None:
+        self.copy, self.zone, self.packages = copy, zone, packages
         listed = copy.run("for-each-ref", "--format=%(objectname) %(refname)")
         refs = [(name, hash) for hash, name in re.findall(r"(?m)^(\w+) refs/(.+)$", listed)]
         self.branches = {name[6:]: hash for name, hash in refs if name.startswith("heads/")}
@@ -94,7 +95,7 @@ class History:
 
     def _list_files(self, commit: str, folder: str) -> set[tuple[str, str]]:
         try:
-            tree, _ = find_folder(self.copy, commit, folder)
+            tree, _ = find_folder(self.copy, commit, folder, self.packages)
         except NoSuchFolder:
             return set()
         entries = wanted_entries(self.copy, tree).values()

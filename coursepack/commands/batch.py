@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.assignments import assignment_of
 from autograder.faults import GraderError
 from autograder.lateness import seconds_after, verdict
 from autograder.sandbox.process import confinement_gap
@@ -40,12 +41,12 @@ def run(course: Course, args: argparse.Namespace) -> int:
         raise CourseError("batch needs Linux or macOS. On Windows, run it in WSL.")
     settings = make_settings(course, name) if name in course.programs else None
     warnings = _check_machine(args.unconfined) if settings else []
-    if settings and name == "rotla":
-        require_fresh_statistics(course)
-        warnings += statistics_warnings(course)
+    require_fresh_statistics(course, name)
+    warnings += statistics_warnings(course, [name])
     outputs = Outputs(args.csv, name, assignment)
     with open_tree(args.submission) as tree:
-        submissions, doubts = find_submissions(tree, outputs.places_in(args.submission), name)
+        ours = outputs.places_in(args.submission)
+        submissions, doubts = find_submissions(tree, ours, name, course.layout(name))
         if not submissions:
             raise CourseError(f"{args.submission} holds no submissions (a folder or a zip each)")
         submissions = with_earlier_names(submissions, read_index(args.csv), outputs.earlier())
@@ -58,7 +59,7 @@ def run(course: Course, args: argparse.Namespace) -> int:
         draft = outputs.begin()
         try:
             rows = grade_all(settings, tree, submissions, draft)
-            if settings and name == "rotla":
+            if settings and assignment_of(settings).has_diagram:
                 from coursepack.batch.flags import add_flags
 
                 for warning in add_flags(rows, draft, settings):

@@ -25,9 +25,7 @@ To open the staff edition:    {command} serve --staff --port 8001
 def run(course: Course, args: argparse.Namespace) -> int:
     course.require_own()
     require_fresh(course)
-    warnings = course_warnings(course)
-    if "rotla" in course.programs:
-        warnings += statistics_warnings(course)
+    warnings = course_warnings(course) + statistics_warnings(course, course.programs)
     out = course.root / "out"
     with replacing(out) as draft:
         build_site(course, draft / "site", staff=False)

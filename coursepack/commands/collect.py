@@ -35,7 +35,9 @@ def run(course: Course, args: argparse.Namespace) -> int:
     for team in teams:
         if team.address.url.startswith("file:") and course.root == Path(team.address.identity):
             team.problem = "That is the course's own repository, which holds the solutions."
-    folder = ClassFolder(args.submission, args.assignment, assignment)
+    folder = ClassFolder(
+        args.submission, args.assignment, assignment, course.layout(args.assignment)
+    )
     try:
         with folder.lock:
             names = folder.name_teams(teams)

@@ -27,10 +27,10 @@ def run(course: Course, args: argparse.Namespace) -> int:
         raise CourseError(problem)
     settings = on_course_python(make_settings(course, args.assignment), install=False)
     outcome = with_version_notice(settings, grade(settings, args.submission, warn=_warn))
-    if outcome.grader_fault and args.assignment == "rotla":
+    if outcome.grader_fault:
         from coursepack.generate.freshness import require_fresh_statistics  # slow to load
 
-        require_fresh_statistics(course)
+        require_fresh_statistics(course, args.assignment)
     print_report(outcome)
     if args.json:
         results = to_results(outcome, settings.visibility)

@@ -11,6 +11,7 @@ from coursepack.errors import CourseError
 from coursepack.generate import statistics
 from coursepack.generate.constants import mistaken
 from coursepack.generate.drawings import redraw, stale_pictures
+from coursepack.generate.freshness import differs
 from coursepack.generate.reference import references_in_use
 from coursepack.generate.regen import (
     draft_of,
@@ -32,10 +33,8 @@ def run(course: Course, args: argparse.Namespace) -> int:
     started = time.monotonic()
     with draft_of(course) as draft:
         generated = regenerate(draft)
-        changed = {
-            name: new for name, new in generated.items() if _differs(course.root / name, new)
-        }
-        if "rotla" in references_in_use(course) and (
+        changed = {name: new for name, new in generated.items() if differs(course.root / name, new)}
+        if statistics.ASSIGNMENT in references_in_use(course) and (
             not statistics.are_current(course, draft) or statistics.are_too_few(course, args.games)
         ):
             played = "" if args.check else statistics.compute(draft, args.games)
@@ -57,11 +56,6 @@ def run(course: Course, args: argparse.Namespace) -> int:
         print(*statistics.endings_report(course), sep="\n")
     print(f"Done in {time.monotonic() - started:.0f} s. Next, run `coursepack build`.")
     return 0
-
-
-def _differs(path: Path, data: bytes) -> bool:
-    """Line ends aside, which a checkout on Windows changes."""
-    return not path.is_file() or path.read_bytes().splitlines() != data.splitlines()
 
 
 def _warn_of_solutions_left_behind(course: Course) -> None:

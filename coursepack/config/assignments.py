@@ -13,7 +13,7 @@ class Pages:
     prefixes: tuple[str, ...]  # published once the assignment is open
     solution_prefixes: tuple[str, ...]  # published once it is solved
     staff_prefixes: tuple[str, ...] = ()
-    rules: tuple[str, ...] = ()  # the pages whose rules the failures quote
+    rules: tuple[str, ...] = ()  # the pages whose rules the failures quote, if not all of its own
 
 
 # Both parts of Project 2 are about the game, so either one publishes these.
@@ -60,6 +60,7 @@ def pages_of(assignment: str) -> Pages:
         solution=f"solutions/{assignment}.md",
         prefixes=prefixes,
         solution_prefixes=tuple(f"solutions/{prefix}" for prefix in prefixes),
+        staff_prefixes=(f"staff/marking-{assignment}.",),
     )
 
 

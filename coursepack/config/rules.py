@@ -7,8 +7,6 @@ from decimal import Decimal
 from typing import Any
 
 from autograder.assignments import ASSIGNMENTS
-from autograder.rotla.figures import Figures
-from autograder.rotla.names import CREATURES
 from coursepack.config.course_file import Mistake, Place
 
 NUMBER = re.compile(r"([-+]?(?:\d{1,20}\.?\d{0,20}|\.\d{1,20})) ?(%?)", re.ASCII)
@@ -34,10 +32,7 @@ def read_figures(assignment: str, values: Any, place: Place) -> dict[str, float]
 
 def all_figures(figures: Any) -> dict[str, float]:
     """An assignment's `Figures` by their keys, with the totals that follow from them."""
-    if not isinstance(figures, Figures):
-        return asdict(figures)
-    creatures = len(CREATURES) * figures.creatures_of_each_kind
-    return asdict(figures) | {"rooms": len(figures.map.rooms), "creatures": creatures}
+    return asdict(figures) | getattr(figures, "totals", {})
 
 
 def _hint(key: str, assignment: str) -> str:

@@ -64,6 +64,10 @@ class Assignment(Section, frozen=True):
         return [(window.hours, window.penalty) for window in self.late]
 
     @property
+    def has_checks(self) -> bool:
+        return any(line.automatic for line in self.rubric)
+
+    @property
     def closes(self) -> datetime:
         return closing_time(self.due, self.windows)
 
@@ -118,12 +122,17 @@ def _read_course(values: Any) -> Config:
     return config
 
 
+def name_problem(name: str) -> str:
+    """Why an assignment cannot have this name, if it cannot."""
+    if not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+        return "name it in small letters, digits, - and _, as in project3"
+    return "the site uses that name already: choose another" if name in RESERVED else ""
+
+
 def _read_assignment(name: str, values: Any, zone: ZoneInfo) -> Assignment:
     place = "assignments", name
-    if not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
-        raise Mistake(place, "name it in small letters, digits, - and _, as in project3")
-    if name in RESERVED:
-        raise Mistake(place, "the site uses that name already: choose another")
+    if problem := name_problem(name):
+        raise Mistake(place, problem)
     readers: dict[str, Callable[[Any], Any]] = {
         "due": lambda text: _read_moment(str(text), zone, (*place, "due")),
         "rules": lambda figures: read_figures(name, figures, (*place, "rules")),
@@ -183,13 +192,8 @@ def _read_moment(text: str, zone: ZoneInfo, place: Place) -> datetime:
 
 def _check_parts(name: str, assignment: Assignment, place: Place) -> None:
     parts = sorted(part for line in assignment.rubric for part in line.automatic)
-    if parts and name not in ASSIGNMENTS:
-        raise Mistake(
-            place,
-            f"only {' and '.join(ASSIGNMENTS)} have checks, so give {name}'s points "
-            "to `staff`, not `automatic`",
-        )
-    if name in ASSIGNMENTS and parts != (expected := sorted(ASSIGNMENTS[name].parts)):
+    expected = sorted(ASSIGNMENTS[name].parts if name in ASSIGNMENTS else set(parts))
+    if parts != expected:
         raise Mistake(place, f"the automatic parts must be {expected}, each once (found {parts})")
 
 

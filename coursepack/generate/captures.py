@@ -1,21 +1,19 @@
-"""The two captured runs that a solution of RotLA hands in."""
+"""The captured runs that a solution hands in."""
 
 from pathlib import Path
+from typing import Any
 
-from autograder.rotla.figures import Figures
+from autograder.assignments import ASSIGNMENTS
 from coursepack.generate.reference import run_solution
 
 SEED = "7"  # as in the solutions' READMEs
 
 
-def captured_runs(folder: Path, figures: Figures, seconds: float = 60) -> dict[str, str]:
+def captured_runs(name: str, folder: Path, figures: Any, seconds: float = 60) -> dict[str, str]:
     """What the solution in `folder` prints, by the path from there at which it keeps each run."""
     runs = {}
-    for name, options in (
-        ("SingleGameRun.txt", []),
-        ("MultipleGameRun.txt", ["--runs", str(figures.runs)]),
-    ):
-        path = min(folder.rglob(name), default=folder / name).relative_to(folder)
-        command = "-m", "rotla", "--seed", SEED, *options
-        runs[path.as_posix()] = run_solution(folder, *command, timeout=seconds)
+    for file, command in ASSIGNMENTS[name].captures.items() if name in ASSIGNMENTS else ():
+        path = min(folder.rglob(file), default=folder / file).relative_to(folder)
+        arguments = *command.format_map(vars(figures)).split(), "--seed", SEED
+        runs[path.as_posix()] = run_solution(folder, *arguments, timeout=seconds)
     return runs

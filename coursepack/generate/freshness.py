@@ -23,19 +23,33 @@ def require_fresh(course: Course) -> None:
                 for mention in mistaken(name, data, figures):
                     path = (folder / name).relative_to(course.root)
                     raise _stale(path, mention.key, mention.value, wanted[mention.key])
-        if assignment == "rotla":
-            require_fresh_statistics(course)
+        require_fresh_statistics(course, assignment)
+    for assignment in course.added_programs:
+        from coursepack.generate.starter import starter_files  # libcst is slow to load
+
+        for path, data in starter_files(course, assignment).items():
+            if differs(course.root / path, data):
+                raise CourseError(f"{path} is missing or stale: run `coursepack regen`")
 
 
-def require_fresh_statistics(course: Course) -> None:
-    """Of all that is generated, RotLA's statistics are what a score depends on."""
-    wanted = all_figures(course.figures("rotla"))
+def differs(path: Path, data: bytes) -> bool:
+    """Line ends aside, which a checkout on Windows changes."""
+    return not path.is_file() or path.read_bytes().splitlines() != data.splitlines()
+
+
+def require_fresh_statistics(course: Course, assignment: str) -> None:
+    """Of all that is generated, the statistics are what a score depends on."""
+    if assignment != statistics.ASSIGNMENT:
+        return
+    wanted = all_figures(course.figures(assignment))
     for key, value in statistics.recorded_figures(course).items():
         if value != wanted[key]:
             raise _stale(statistics.FILE, key, value, wanted[key])
 
 
-def statistics_warnings(course: Course) -> list[str]:
+def statistics_warnings(course: Course, assignments: list[str]) -> list[str]:
+    if statistics.ASSIGNMENT not in assignments:
+        return []
     if not statistics.are_current(course):
         return [
             "RotLA's reference has changed. Run `coursepack regen` and then this again, or "

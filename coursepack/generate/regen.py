@@ -10,12 +10,13 @@ from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.captures import captured_runs
 from coursepack.generate.constants import files_in, missing_constants, with_figures
+from coursepack.generate.diagrams import generated_diagrams
 from coursepack.generate.reference import references_in_use
-from coursepack.generate.starter import starter_files
-from coursepack.generate.uml import generated_diagrams
+from coursepack.generate.starter import DATA, starter_files
+from coursepack.system.files import read_files
 
 SOLUTIONS = Path("verification/solutions")
-SOURCES = (Path("reference_solution"), SOLUTIONS, Path("templates"), Path("uml"))
+SOURCES = ("reference_solution", SOLUTIONS, "templates", "uml", "autograder/checks")
 
 
 @contextmanager
@@ -39,8 +40,7 @@ def regenerate(draft: Course) -> dict[Path, bytes]:
     texts: dict[Path, str] = {}
     for assignment in references_in_use(draft):
         figures, reference = draft.figures(assignment), draft.reference(assignment)
-        if not reference.is_dir():
-            raise CourseError(f"{reference} is missing")
+        draft.reference_files(assignment)  # which says what is missing
         if problem := unnamed_figures(draft, assignment, reference):
             raise CourseError(problem)
         others = other_solutions(draft, assignment)
@@ -49,11 +49,11 @@ def regenerate(draft: Course) -> dict[Path, bytes]:
             for name, data in with_figures(files_in(folder), figures).items():
                 (folder / name).write_bytes(data)
                 files[(folder / name).relative_to(draft.root)] = data
-        for folder in solutions if assignment == "rotla" else ():
-            for name, text in captured_runs(folder, figures).items():
+        for folder in solutions:
+            for name, text in captured_runs(assignment, folder, figures).items():
                 texts[(folder / name).relative_to(draft.root)] = text
     for assignment in draft.programs:
-        texts |= starter_files(draft, assignment)
+        files |= starter_files(draft, assignment)
     texts |= generated_diagrams(draft)
     return files | {path: text.encode() for path, text in texts.items()}
 
@@ -79,10 +79,11 @@ def unnamed_figures(course: Course, assignment: str, solution: Path) -> str:
 
 
 def leftovers(course: Course, generated: dict[Path, bytes]) -> list[Path]:
-    """Starter modules whose original is no longer in the reference."""
+    """Starter modules and data whose original is no longer in the reference."""
     present = (
         Path("starter", assignment, name)
         for assignment in course.programs
-        for name in files_in(course.starter(assignment))
+        for name in read_files(course.starter(assignment))
+        if name.endswith(".py") or name.startswith(DATA)
     )
-    return [path for path in present if path.suffix == ".py" and path not in generated]
+    return [path for path in present if path not in generated]

@@ -4,27 +4,51 @@ import re
 import sys
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+from autograder.layout import Layout
 from autograder.settings import RubricLine, Rule, Settings
-from autograder.submission import fingerprint, read_submission
+from autograder.submission import Refused, fingerprint, read_submission
 from autograder.text import decode
 from autograder.versions import series
 from coursepack.config.assignments import pages_of
 from coursepack.course import Course
+from coursepack.errors import CourseError
+from coursepack.generate.outline import documents_asked_for, read_outline
 from coursepack.generate.page_figures import filled_in
 from coursepack.system.conda import install_once, installed
 
 # A heading such as `### R16: Seekers {#r16}`, and the paragraph under it.
-RULE = re.compile(r"^#+ ([GRH]\d+): (.+?) \{ ?#(\w+) ?\}\n+((?:.+\n?)+)", re.MULTILINE)
+RULE = re.compile(
+    r"^#+ +([A-Z]+\d+): (.+?)(?: \{ ?#([\w-]+) ?\})? *\n+((?:(?!#+ ).+\n?)+)", re.MULTILINE
+)
 # An item of a rule's list, such as `- **Bad input.**{#g12-bad-input} Text that ...`.
 REQUIREMENT = re.compile(r"^- \*\*.+?\*\*\{ ?#(\w+)-([\w-]+) ?\}(.+(?:\n +\S.*)*)", re.MULTILINE)
 
 
 def make_settings(course: Course, assignment: str) -> Settings:
-    config = course.config
-    details = config.assignments[assignment]
-    starter = course.starter(assignment)
-    settings = Settings(
+    config, starter = course.config, course.starter(assignment)
+    details, outline = config.assignments[assignment], read_outline(course, assignment)
+    if not any(course.checks(assignment).glob("test_*.py")):
+        raise CourseError(
+            f"{assignment} has `automatic` points, so it needs its checks in a file such as "
+            f"autograder/checks/{assignment}/test_rules.py, whose name starts with test_"
+        )
+    has_diagram, terms = documents_asked_for(course, assignment)
+    try:
+        program = read_submission(starter, course.layout(assignment) or Layout()).program
+        template = decode((starter / "README.md").read_bytes())
+    except (Refused, FileNotFoundError):
+        raise CourseError(
+            f"starter/{assignment} is missing or stale: run `coursepack regen`"
+        ) from None
+    lines = [
+        line.strip()
+        for name in outline.files
+        for line in decode(program.get(name, b"")).split("\n")
+    ]
+    pictures = sorted(course.root.glob(f"uml/{assignment}_starter*.puml"))
+    return Settings(
         assignment=assignment,
         title=details.title,
         seed=config.seed,
@@ -34,37 +58,48 @@ def make_settings(course: Course, assignment: str) -> Settings:
         late_windows=details.windows,
         rubric=[RubricLine(line.title, line.automatic, line.staff) for line in details.rubric],
         rules=read_rules(course, assignment),
-        readme_template=(starter / "README.md").read_text(encoding="utf-8"),
-        starter_fingerprint=fingerprint(read_submission(starter, assignment).program),
+        readme_template=template,
+        starter_fingerprint=fingerprint(program),
         figures=details.rules,
-    )
-    return _with_site_material(course, settings) if assignment == "rotla" else settings
-
-
-def _with_site_material(course: Course, settings: Settings) -> Settings:
-    from autograder.rotla.review.games import game_fingerprint  # which GuessingGame need not load
-
-    pictures = sorted(course.root.glob("uml/rotla_starter_*.puml"))
-    game = course.reference("rotla") / "SingleGameRun.txt"
-    return replace(
-        settings,
+        outline=outline,
+        has_diagram=has_diagram,
+        terms=terms,
+        starter_comments=[line for line in lines if line and terms],
         site_pictures=[decode(path.read_bytes()) for path in pictures],
-        site_game=game_fingerprint(decode(game.read_bytes())) if game.exists() else "",
+        site_game=_site_game(course.reference(assignment) / "SingleGameRun.txt"),
     )
+
+
+def _site_game(captured: Path) -> str:
+    if not captured.exists():
+        return ""
+    from autograder.rotla.review.games import game_fingerprint  # which others need not load
+
+    return game_fingerprint(decode(captured.read_bytes()))
 
 
 def read_rules(course: Course, assignment: str) -> dict[str, Rule]:
     """Each rule as the site words it, with its address there."""
-    rules = {}
-    for page in pages_of(assignment).rules:
-        address = f"{course.config.site_url.rstrip('/')}/{page.removesuffix('.md')}/"
-        markdown = (course.root / "docs" / page).read_text(encoding="utf-8")
+    rules, pages = {}, pages_of(assignment)
+    for page in pages.rules or course.pages(assignment, pages.prefixes):
+        place = page.removesuffix(".md").removesuffix("/index")
+        address = f"{course.config.site_url.rstrip('/')}/{place}/"
+        path = course.root / "docs" / page
+        markdown = decode(path.read_bytes()) if path.exists() else ""
         items = REQUIREMENT.findall(markdown)
         for name, title, anchor, paragraph in RULE.findall(markdown):
             listed = {key: _plain(item, course) for rule, key, item in items if rule == anchor}
             text = " ".join([_plain(paragraph, course), *listed.values()])
-            rules[name] = Rule(filled_in(title, course), text, f"{address}#{anchor}", listed)
+            title = filled_in(title, course)
+            rules[name] = Rule(title, text, f"{address}#{anchor or _slug(name, title)}", listed)
     return rules
+
+
+def _slug(name: str, title: str) -> str:
+    """The anchor that the site gives a heading without one."""
+    from markdown.extensions.toc import slugify
+
+    return slugify(f"{name}: {title}", "-")
 
 
 def _plain(markdown: str, course: Course) -> str:

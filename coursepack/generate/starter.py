@@ -13,8 +13,10 @@ import libcst.matchers as m
 from libcst.codemod import CodemodContext
 from libcst.codemod.commands.remove_unused_imports import RemoveUnusedImportsCommand
 
+from autograder.text import decode
 from coursepack.course import Course
-from coursepack.errors import CourseError
+from coursepack.generate.outline import is_definition, parse
+from coursepack.system.files import read_files
 
 Method = tuple[str, str]  # the class's name and its own
 
@@ -22,23 +24,33 @@ NOT_WRITTEN = cst.SimpleStatementLine([cst.Raise(cst.Name("NotImplementedError")
 IDLE = {("Creature", "take_turn"): "# TODO: until you write this, Creatures stand still"}
 NO_VALUE = "# TODO: give this its value"
 INHERITED = "# TODO: make this kind special"
+DATA = "data/"  # a reference's folder that students get as it is
+README = """\
+# {title}
+
+Each `raise NotImplementedError` marks something that is yours to write.
+
+    python check.py --task 1    # check the first task
+    python check.py             # check everything
+"""
+MAIN = cst.parse_statement('if __name__ == "__main__":\n    raise NotImplementedError\n')
 
 
-def starter_files(course: Course, assignment: str) -> dict[Path, str]:
+def starter_files(course: Course, assignment: str) -> dict[Path, bytes]:
     """The starter's files, by their paths from the course's root."""
-    reference = course.reference(assignment)
-    starter = course.starter(assignment).relative_to(course.root)
+    reference, code = course.reference(assignment), course.reference_files(assignment)
+    trees = [parse(reference / name) for name in code]
+    # A shipped game has to run through its subclasses before their tasks come.
+    overrides = set() if assignment in course.added_programs else _special_cases(trees)
+    files = {name: data for name, data in read_files(reference).items() if name.startswith(DATA)}
+    for name in code:
+        source = decode((reference / name).read_bytes())
+        files[name] = strip(source, overrides, name.endswith("/__init__.py")).encode()
     template = course.root / "templates" / f"{assignment}-README.md"
-    files = {starter / "README.md": template.read_text(encoding="utf-8")}
-    sources = {path: path.read_text(encoding="utf-8") for path in sorted(reference.rglob("*.py"))}
-    try:
-        trees = [ast.parse(source, path) for path, source in sources.items()]
-    except SyntaxError as error:
-        raise CourseError(f"{error.filename}, line {error.lineno}: syntax error") from None
-    overrides = _special_cases(trees)
-    for path, source in sources.items():
-        files[starter / path.relative_to(reference)] = strip(source, overrides)
-    return files
+    title = course.config.assignments[assignment].title
+    readme = decode(template.read_bytes()) if template.exists() else README.format(title=title)
+    starter = course.starter(assignment).relative_to(course.root)
+    return {starter / name: data for name, data in (files | {"README.md": readme.encode()}).items()}
 
 
 def _special_cases(trees: list[ast.Module]) -> set[Method]:
@@ -57,13 +69,35 @@ def _special_cases(trees: list[ast.Module]) -> set[Method]:
     return {(kind, method) for kind in kinds for method in own(kind) & inherited(kind)}
 
 
-def strip(source: str, special_cases: Collection[Method] = ()) -> str:
+def strip(source: str, special_cases: Collection[Method] = (), is_package: bool = False) -> str:
     """One module's public outline."""
-    outline = cst.parse_module(source).visit(_Outline(special_cases))
-    code = RemoveUnusedImportsCommand(CodemodContext()).transform_module(outline).code
+    outline = _without_script(cst.parse_module(source)).visit(_Outline(special_cases))
+    if not is_package:  # whose imports are what it offers
+        outline = RemoveUnusedImportsCommand(CodemodContext()).transform_module(outline)
+    code = outline.code
     # What was taken out leaves blank lines that a formatter would not.
     code = re.sub(r'(?m)^(class .*\n    """.*"""\n)(?=    \S)', r"\1\n", code)
     return re.sub(r"\n{4,}", "\n\n\n", code)
+
+
+def _without_script(module: cst.Module) -> cst.Module:
+    """Without what it does when it is run, unless that is only to call what it defines."""
+    statements = [ast.parse(module.code_for_node(node)).body[0] for node in module.body]
+    work = [each for each in statements if not is_definition(each)]
+    if not work or (len(work) == 1 and _only_starts(work[0])):
+        return module
+    # Where a script does its work at the top, only its constants are no part of that.
+    kept = [
+        node
+        for node, statement in zip(module.body, statements, strict=True)
+        if is_definition(statement) and not re.match(r"[a-z]\w* *[=:]", ast.unparse(statement))
+    ]
+    return module.with_changes(body=[*kept, MAIN.with_changes(leading_lines=[cst.EmptyLine()] * 2)])
+
+
+def _only_starts(statement: ast.stmt) -> bool:
+    call = r"((sys\.)?exit\(|raise SystemExit\()?(\w+\(\)\.)?\w+\((sys\.argv[\[1:\]]*)?\)\)?"
+    return bool(re.fullmatch(rf"(if __name__ == '__main__':\s+)?{call}", ast.unparse(statement)))
 
 
 def _is_private(name: str) -> bool:
@@ -74,6 +108,8 @@ def _is_public_fact(target: cst.BaseExpression, value: cst.BaseExpression | None
     """Whether an assignment is a public field or a literal. A computed value is logic."""
     if not isinstance(target, cst.Name) or _is_private(target.value):
         return False
+    if value and m.matches(value, m.Call(m.Name("auto"), args=[])):  # a member of an enum
+        return True
     try:
         ast.literal_eval(cst.Module([]).code_for_node(value) if value else "None")
     except (ValueError, SyntaxError):

@@ -20,6 +20,7 @@ from coursepack.errors import CourseError
 from coursepack.generate.code_digest import code_digest
 from coursepack.generate.reference import run_solution
 
+ASSIGNMENT = "rotla"  # the one that has statistics
 FILE = Path("autograder/rotla/statistics.json")
 # Long games are played fewer times, so that `regen` takes about as long under any figures.
 MOST_GAMES, FEWEST_GAMES, TURNS_TO_PLAY = 100_000, 20_000, 1_500_000

@@ -2,26 +2,15 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import griffe
 
-from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.generate.reference import references_in_use
 
 Classes = dict[str, griffe.Class]
 
-# What RotLA's grader relies on. The site sets it apart from what the starter only suggests.
-REQUIRED = {
-    "Dice": ("__init__", "roll"),
-    "GameEngine": ("__init__", "rooms", "adventurers", "creatures", "play_turn", "ending"),
-    "BoardRenderer": ("__init__", "render"),
-    "Room": ("label",),
-    "Piece": ("room", "take_turn", "move_to"),
-    "Adventurer": ("damage", "treasure"),
-}
 WIDEST_PARAMETERS = 40  # characters; a longer list gets a line for each parameter
 HEADER = (
     "@startuml",
@@ -34,33 +23,6 @@ HEADER = (
 )
 
 
-def generated_diagrams(course: Course) -> dict[Path, str]:
-    """The text of each generated diagram, by its path from the course's root."""
-    diagrams = {}
-    if "guessing_game" in references_in_use(course):
-        game = read_classes(course.reference("guessing_game") / "guessing_game.py")
-        diagrams[Path("uml/guessing_game.puml")] = _public(game, list(game))
-    if "rotla" in references_in_use(course):
-        diagrams |= _rotla_diagrams(read_classes(course.reference("rotla") / "rotla"))
-    return diagrams
-
-
-def _rotla_diagrams(rotla: Classes) -> dict[Path, str]:
-    adventurers, creatures = ["Piece", *_family(rotla, "Adventurer")], _family(rotla, "Creature")
-    others = [name for name in rotla if name not in adventurers + creatures]
-    whole = _as_built(rotla, rotla)
-    return {
-        Path("uml/rotla_starter_game.puml"): _public(rotla, others, columns=2),
-        Path("uml/rotla_starter_adventurers.puml"): _public(rotla, adventurers),
-        Path("uml/rotla_starter_creatures.puml"): _public(rotla, creatures),
-        Path("uml/rotla_as_built.puml"): whole,
-        Path("uml/rotla_as_built_game.puml"): _as_built(rotla, others),
-        Path("uml/rotla_as_built_adventurers.puml"): _as_built(rotla, adventurers),
-        Path("uml/rotla_as_built_creatures.puml"): _as_built(rotla, creatures),
-        Path("reference_solution/rotla/class_diagram.puml"): whole,
-    }
-
-
 def read_classes(path: Path) -> Classes:
     """The classes of a module or a package, in the order of their source. Nothing is imported."""
     try:
@@ -69,7 +31,9 @@ def read_classes(path: Path) -> Classes:
         top = griffe.load(path.stem, search_paths=[path.parent], allow_inspection=False)
     except (SyntaxError, ImportError, griffe.GriffeError) as error:
         raise CourseError(f"cannot read {path}: {' '.join(str(error).split())}") from None
-    modules = [top, *(module for _, module in sorted(top.modules.items()) if not module.is_alias)]
+    modules = [top]
+    for module in modules:
+        modules += (inner for _, inner in sorted(module.modules.items()) if not inner.is_alias)
     return {
         name: member
         for module in modules
@@ -91,21 +55,28 @@ def _signature(method: griffe.Function) -> str:
     return f"({comma.join(parameters)}){_typed(method.returns)}"
 
 
-def _public(classes: Classes, names: list[str], columns: int = 0) -> str:
+def public_diagram(
+    classes: Classes,
+    names: list[str],
+    columns: int = 0,
+    bold: Mapping[str, Iterable[str]] | None = None,
+) -> str:
     """What a starter shows anyway: public members and inheritance, with no links drawn."""
     boxes: list[str] = []
     links: list[str] = []
     for name in names:
         cls = classes[name]
         members = [member for member in _members(cls) if not member.is_private]
-        boxes += _box(cls, (_row(cls, member, "+", REQUIRED.get(name, ())) for member in members))
+        boxes += _box(
+            cls, (_row(cls, member, "+", (bold or {}).get(name, ())) for member in members)
+        )
         links += _inheritance(cls, classes)
     if columns:  # boxes with no links would spread wider than the page
         links += [f"{a} -[hidden]- {b}" for a, b in zip(names, names[columns:], strict=False)]
     return _diagram(classes, boxes, links)
 
 
-def _as_built(classes: Classes, names: Iterable[str]) -> str:
+def full_diagram(classes: Classes, names: Iterable[str]) -> str:
     """Every member and link of the named classes."""
     boxes: list[str] = []
     links: list[str] = []
@@ -127,9 +98,9 @@ def _diagram(classes: Classes, boxes: list[str], links: list[str]) -> str:
     return "\n".join([*HEADER, *boxes, *bare, *links, "@enduml", ""])
 
 
-def _family(classes: Classes, base: str) -> list[str]:
+def family(classes: Classes, base: str) -> list[str]:
     if base not in classes:
-        raise CourseError(f"the diagrams need a class {base}: see coursepack/generate/uml.py")
+        raise CourseError(f"the diagrams need a class {base}: see coursepack/generate/diagrams.py")
     heirs = [name for name, cls in classes.items() if base in (each.name for each in cls.mro())]
     return [base, *heirs]
 
@@ -184,7 +155,7 @@ def _visibility(cls: griffe.Class, member: griffe.Object, classes: Classes) -> s
     """Python has no `protected`, so a private name counts as one when relatives share it."""
     if not member.is_private:
         return "+"
-    heirs = [classes[name] for name in _family(classes, cls.name)[1:]]
+    heirs = [classes[name] for name in family(classes, cls.name)[1:]]
     handed_down = any(re.search(rf"\b{member.name}\b", heir.source) for heir in heirs)
     return "#" if handed_down or any(member.name in base.members for base in cls.mro()) else "-"
 
@@ -194,10 +165,12 @@ def _field_type(cls: griffe.Class, field: griffe.Attribute) -> str | None:
     if field.annotation:
         return str(field.annotation)
     match ast.parse(str(field.value), mode="eval").body:
-        case ast.Constant(value):
+        case ast.Constant(value) if value is not None:
             return type(value).__name__
         case ast.Name(name) if name in cls.parameters:
             return str(cls.parameters[name].annotation)
+        case ast.List() | ast.ListComp():
+            return "list"
         case ast.Call(ast.Name(name)) if name[0].isupper() or name in ("tuple", "list", "range"):
             return name
         case ast.Tuple():

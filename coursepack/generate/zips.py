@@ -40,8 +40,11 @@ def gradescope_zip(course: Course, assignment: str) -> bytes:
 def _checks(course: Course, settings: Settings) -> bytes:
     """A zip of one assignment's grader, and of the packages that it needs."""
     others = [name for name in ASSIGNMENTS if name != settings.assignment]
-    folders = [f"{parent}{name}/" for name in others for parent in ("", "checks/")]
     files = read_files(course.root / "autograder")
+    # Every other folder of checks stays out, be it a draft's or one that course.yml does not list.
+    checks = {path.name for path in (course.root / "autograder" / "checks").iterdir()}
+    folders = [f"checks/{name}/" for name in checks - {settings.assignment}]
+    folders += (f"{name}/" for name in others)
     files["settings.json"] = settings.to_json().encode()
     kept = {
         f"autograder/{name}": data

@@ -37,6 +37,8 @@ def read_adjustments(path: Path, config: Config, name: str) -> dict[str, list[Ad
             raise row.error(
                 f"Points is {record['Points']!r}, which is no number from -{most:g} to {most:g}."
             )
+        if record["Reason"].isdigit():
+            raise row.error("the Reason is a number. Write Points with a decimal point, as in 1.5.")
         adjustment = Adjustment(points, record.text("Reason"))
         if adjustment in found.setdefault(email, []):
             raise row.error(f"this row repeats one above for {email}. Keep one, with the total.")

@@ -1,6 +1,5 @@
 """Texts for teams and students, built from named parts so that nothing for staff can slip in."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -20,6 +19,7 @@ from coursepack.records.tables import csv_bytes, label, read_number, show_number
 LONGEST = 200_000  # characters
 LIST = ".written"  # names the files that the next run may delete
 MAIL_MERGE = "mail-merge.csv"
+WORD_JOINER = "\u2060"  # keeps text from being a formula, as an apostrophe does, but does not show
 
 
 def write_feedback(marked: MarkedClass, finals: Sequence[Final], course: str) -> tuple[Path, int]:
@@ -39,24 +39,21 @@ def write_feedback(marked: MarkedClass, finals: Sequence[Final], course: str) ->
     for stale in set(earlier) - set(files.values()):
         (folder / Path(stale).name).unlink(missing_ok=True)
     (folder / LIST).write_text("\n".join(files.values()), "utf-8")
-    subject = f"{course}: feedback on {marked.assignment.title}"
+    subject = f"Feedback on {marked.assignment.title} ({course})"
     mail = [["Name", "Email", "Subject", "Message"]]
     for name, file in files.items():
         entry, team = entries[name], teams[name]
         checks = list(_checks(marked, entry))
-        shared = list(_lines(marked, entry, [_unadjusted(final) for final in team]))
-        if any(final.grade.adjustments for final in team):
-            shared.append(
-                "\nA change to one student's own total is in their message, and not here."
-            )
+        shared = list(_lines(marked, entry, [*map(_unadjusted, team)] if team[1:] else team))
+        # To every team, so that it gives away nobody's.
+        if team[1:] and any(final.grade.adjustments for final in finals):
+            shared.append("\nAny points for you alone are in your own message, and not here.")
         text = "\n".join(shared + checks)
         (folder / file).write_text(f"{printable(text, LONGEST)}\n", "utf-8")
         for final in team:
             text = "\n".join([*_lines(marked, entry, [final]), *checks])
-            # A dash that starts a line would get the apostrophe that keeps formulas harmless.
-            text = re.sub(r"(?m)^( *)- ", "\\1\N{BULLET} ", text)
             mail.append([final.grade.student.name, final.grade.student.email, subject, text])
-    (folder / MAIL_MERGE).write_bytes(csv_bytes(mail))
+    (folder / MAIL_MERGE).write_bytes(csv_bytes(mail, text_mark=WORD_JOINER))
     return folder, len(files)
 
 

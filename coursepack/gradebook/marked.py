@@ -92,7 +92,10 @@ class MarkedClass:
             not r[TIME] and g.score is not None for r, g in zip(table.records, grades, strict=True)
         ):
             remarks.append(f"no late penalty was applied where there is no {TIME}: {untimed} rows")
-        remarks += (_replacement(each) for each in self.replaced if not each.is_earlier)
+        remarks += (_replacement(each) for each in self.replaced if not _is_suspect(each))
+        for name, marks in self.marks.items():
+            if marks.overruled and sum(marks.overruled.values()) > (marks.adjustment or 0):
+                remarks.append(f"{name}'s {ADJUSTMENT} is less than its overruled checks give back")
         for entry in self.results.entries.values():
             if entry.status == REFUSED:
                 remarks.append(f"{entry.name} was refused, so it has no automatic points")
@@ -113,7 +116,7 @@ class MarkedClass:
             for share in self.file.shares
             for line in explanation(share.title, mark.cells[share.column], share.points)
         ]
-        overruled = reasons_of(mark.cells[ADJUSTMENT])
+        overruled = reasons_of(mark.cells[ADJUSTMENT]) if number(ADJUSTMENT) else []
         lines += [*(f"{OVERRULED}, {reason}" for reason in overruled), mark.cells[COMMENT]]
         given = {reason.words.split()[0]: reason.points for reason in overruled if reason.points}
         return Marked(shares, number(ADJUSTMENT), "\n".join(lines).strip(), given)
@@ -202,7 +205,7 @@ class MarkedClass:
             yield f"there is no final score for {', '.join(waiting[:10])}{more}: see Grade Note"
         for name in sorted(self.changed):
             yield f"the files of {name} changed after they were marked"
-        yield from (_replacement(each) for each in self.replaced if each.is_earlier)
+        yield from (_replacement(each) for each in self.replaced if _is_suspect(each))
         for entry in self.results.entries.values():
             yield from self._overpaid(entry)
             if entry.doubts:
@@ -212,7 +215,17 @@ class MarkedClass:
                     yield f"collect allowed {email} {hours} hours, which --extensions lacks"
 
 
+def _is_suspect(each: Replaced) -> bool:
+    """Any other is most likely a correction that someone typed."""
+    return each.is_earlier or bool(each.source)
+
+
 def _replacement(each: Replaced) -> str:
+    if each.source:
+        return (
+            f"{each.submission} has {each.now!r} as {each.column}, and {each.source} gave "
+            f"{each.saved!r}. The marking page lets you choose"
+        )
     return (
         f"the marking page saved {each.saved!r} as {each.column} of {each.submission}, and the "
         f"file has {each.now!r}{', as it had before' if each.is_earlier else ''}. Was a "

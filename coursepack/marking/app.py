@@ -150,7 +150,11 @@ def settle(key: str) -> ResponseReturnValue:
         # The choice is about one cell, and does not say that the marks fit the team's new files.
         files = OTHER_FILES if name in progress.changed else ""
         for each in progress.replaced:
-            if (each.submission, each.column) == (name, choice["column"]):
+            if (each.submission, each.column, each.source) == (
+                name,
+                choice["column"],
+                choice.get("source", ""),
+            ):
                 value = each.saved if choice["restore"] else each.now
                 file.save_all([Change(name, {each.column: value}, files)])
     return jsonify({})
@@ -172,7 +176,7 @@ def file(key: str, number: int) -> ResponseReturnValue:
     session, team = _session(), _team(key)
     path = _item(session.rendered(team).result().upload.files, number)
     copy = session.class_list().results.files(team.entry) or abort(404)
-    data = isolated(SECONDS, read_file, copy, session.name, path)
+    data = isolated(SECONDS, read_file, copy, session.settings, path)
     headers = {"Content-Security-Policy": FILE_POLICY}
     text = decode(data)
     if "\0" not in text[:4000] and not data.startswith(b"%PDF"):

@@ -46,7 +46,8 @@ def team_page(
         flags = with_diagram_flags(flags, findings.comparison.flags)
     report = class_list.results.report(team.entry)
     outcome = from_results(report) if report else None
-    anonymiser = Anonymiser(team.entry, upload.team_section)
+    classes = (box.name for box in upload.parsed.code.classes)
+    anonymiser = Anonymiser(team.entry, upload.team_section, classes)
     hide = anonymiser.markup if hide_names else str
     # A comment with a name in it cannot be edited while the name is hidden.
     values = state(session, team, hide_names)
@@ -85,6 +86,7 @@ def state(session: MarkingSession, team: ListedTeam, hide_names: bool) -> dict[s
         {
             "team": other.key,
             "column": each.column,
+            "source": each.source,
             "saved": other.hide(each.saved)
             if hide_names and each.column == COMMENT
             else each.saved,
@@ -98,6 +100,10 @@ def state(session: MarkingSession, team: ListedTeam, hide_names: bool) -> dict[s
         "files": team.entry.kept.fingerprint,
         "changed": name in progress.changed,
         "replaced": replaced,
+        "lacking": {
+            share.column: sum(not progress.marks[each].cells[share.column] for each in listed)
+            for share in session.class_list().marks_file.shares
+        },
         "unmarked": [each.key for each in teams if each.entry.name in progress.unmarked],
         "phrases": progress.phrases,
     }

@@ -41,6 +41,11 @@ def reasons_of(value: str) -> list[Reason]:
     return [read(line.strip()) for line in value.split("\n")[1:] if line.strip()]
 
 
+def on_one_line(value: str) -> str:
+    first, _, rest = value.partition("\n")
+    return f"{first} ({' '.join(rest.split())})" if rest else first or "nothing"
+
+
 def same_value(one: str, other: str) -> bool:
     return canonical(one) == canonical(other)
 
@@ -73,7 +78,9 @@ def from_comment_of_1_1_0(cells: Mapping[str, str], titles: Mapping[str, str]) -
         for column, title in titles.items():
             lead, reason = line[: len(title) + 2], line[len(title) + 2 :].strip()
             if lead == f"{title}, " and _REASON.fullmatch(reason) and cells[column]:
+                reason, *typed_after = re.split(r"(?<=\.)\s+", reason, maxsplit=1)
                 changed[column] = f"{changed.get(column, cells[column])}\n{reason}"
+                rest += typed_after
                 break
         else:
             rest.append(line)

@@ -88,6 +88,8 @@ class Change(NamedTuple):
     submission: str
     cells: Mapping[str, str]
     files: str = ""  # the fingerprint of the files that the marker was looking at
+    offered: Sequence[tuple[str, str]] = ()  # these two as in `Save`
+    rivals: Sequence[tuple[str, str, str]] = ()
 
 
 class Spellings:
@@ -210,8 +212,10 @@ class MarksFile:
                         {column: before[name].cells[column] for column in cells},
                         {column: after[name].cells[column] for column in cells},
                         after[name].digest,
+                        list(offered),
+                        list(rivals),
                     )
-                    for name, cells, files in changes
+                    for name, cells, files, offered, rivals in changes
                 )
             return after
 
@@ -298,12 +302,13 @@ class MarksFile:
         owned += [(name, [""] * place[SUBMISSION] + [name]) for name in new]
         marks = self._marks(table) if changes else {}
         written: dict[str | None, dict[str, str]] = {}
-        for name, changed, files in changes:
+        for name, changed, files, *_ in changes:
             # All its cells, so that a repeated row stays a true copy.
             written[name] = values = {**marks[name].cells, **changed}
             values[FILES] = files or marks[name].files
             for column, reasons in self.reasons.items():
-                values[column], _, values[reasons] = values[column].partition("\n")
+                if values[column] or column in changed:
+                    values[column], _, values[reasons] = values[column].partition("\n")
         rows = []
         for owner, cells in owned:
             rows.append(cells + [""] * (len(header) - len(cells)))

@@ -98,17 +98,18 @@ class Results:
         with file.lock:
             marks = file.read()
             stale = self.changed_since_marked(file, marks)
-            in_doubt = {each.submission for each in file.replaced(marks)}
-            changes = [
-                Change(name, mark.cells, OTHER_FILES if name in stale else self._fingerprint(name))
-                for name, mark in file.read_with_reasons().items()
-                if mark.cells != marks[name].cells and name not in in_doubt
-            ]
+            replaced, changes = file.replaced(marks), []
+            for name, mark in file.read_with_reasons().items():
+                if cells := dict(mark.cells.items() - marks[name].cells.items()):
+                    files = OTHER_FILES if name in stale else self.entries[name].kept.fingerprint
+                    rivals = [
+                        (each.column, each.saved, file.history.path.name)
+                        for each in replaced
+                        if each.submission == name and each.column in cells
+                    ]
+                    changes.append(Change(name, cells, files, rivals=rivals))
             if changes:
                 file.save_all(changes)
-
-    def _fingerprint(self, name: str) -> str:
-        return self.entries[name].kept.fingerprint
 
     def _file(self, entry: Entry, suffix: str) -> Path | None:
         path = reports_folder(self.csv) / f"{Path(entry.kept.report).name}{suffix}"

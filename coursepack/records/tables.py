@@ -189,16 +189,16 @@ def show_number(number: Decimal | float) -> str:
     return f"{number:z.4f}".rstrip("0").rstrip(".")
 
 
-def csv_bytes(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
+def csv_bytes(rows: Iterable[Sequence[str]], delimiter: str = ",", text_mark: str = "'") -> bytes:
     """UTF-8 CSV in which no cell is a formula."""
     output = io.StringIO()
     writer = csv.writer(output, delimiter=delimiter)
-    writer.writerows([_defuse(cell) for cell in row] for row in rows)
+    writer.writerows([_defuse(cell, text_mark) for cell in row] for row in rows)
     text = output.getvalue()
     # Without a byte-order mark, Excel garbles accents. Plain ASCII is better off without one.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def _defuse(cell: str) -> str:
+def _defuse(cell: str, text_mark: str) -> str:
     cell = printable(cell, LONGEST_CELL)
-    return cell if _NUMBER.fullmatch(cell) else _FORMULA_START.sub("'", cell)
+    return cell if _NUMBER.fullmatch(cell) else _FORMULA_START.sub(text_mark, cell)

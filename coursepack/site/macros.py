@@ -18,8 +18,10 @@ from autograder.versions import GRADESCOPES_OWN
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate import statistics
+from coursepack.generate.checks import points_by_task
+from coursepack.generate.outline import read_outline
 from coursepack.generate.page_figures import FILTERS, page_names
-from coursepack.site import added, pictures, points, reference, samples
+from coursepack.site import added, pictures, reference, samples
 from coursepack.site.editions import Edition
 from coursepack.site.template_cache import compiled_templates
 
@@ -86,7 +88,7 @@ class Macros:
 
     def _names(self, edition: Edition) -> dict[str, Any]:
         course, config = self._course, self._course.config
-        by_task = cache(partial(points.by_task, course))
+        by_task = cache(partial(points_by_task, course))
         return {
             "page": self._page,
             "course_name": config.name,
@@ -94,9 +96,12 @@ class Macros:
             "site_url": config.site_url,
             "python": config.python or GRADESCOPES_OWN,
             "assignments": config.assignments,
-            "first_page": partial(added.first_page, course),
+            "first_page": course.first_page,
             "solution_page": partial(added.solution_page, course),
             "programs": course.programs,
+            "added_programs": course.added_programs,
+            "layout": course.layout,
+            "outline": partial(read_outline, course),
             "staff": edition.staff,
             "shown": edition.shown,
             "solved": edition.solved,

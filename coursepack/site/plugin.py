@@ -61,12 +61,12 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     @errors_for_mkdocs()
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        from coursepack.site.added import stand_ins, with_added
+        from coursepack.site.added import solution_stand_ins, stand_ins, with_added
         from coursepack.site.downloads import downloads
         from coursepack.site.editions import pruned
 
         self.files, self.mkdocs = files, config
-        for path, text in stand_ins(self.course).items():
+        for path, text in (stand_ins(self.course) | solution_stand_ins(self.course)).items():
             files.append(File.generated(config, path, content=text))
         for file in [file for file in files if not self.edition.publishes(file.src_uri)]:
             files.remove(file)

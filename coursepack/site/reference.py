@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from autograder.text import decode
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.system.cache import cached
+from coursepack.system.files import read_files
 from coursepack.system.release import PACKAGE
 
 OO_COMMENT = re.compile(r"^ *# ([A-Z]{6,}): (.*(?:\n *# .*)*)", re.MULTILINE)
@@ -25,12 +27,17 @@ class Comment:
 def interface(course: Course) -> Any:
     """For each class that RotLA's grader relies on, its required members and their docstrings."""
     package = course.reference("rotla") / "rotla"
-    inputs = [package, PACKAGE / "generate" / "uml.py", Path(__file__)]
+    inputs = [
+        package,
+        *(PACKAGE / "generate" / f for f in ("uml.py", "diagrams.py")),
+        Path(__file__),
+    ]
     return json.loads(cached("interface", inputs, lambda: _read_interface(package)))
 
 
 def _read_interface(package: Path) -> bytes:
-    from coursepack.generate.uml import REQUIRED, read_classes  # griffe is slow to load
+    from coursepack.generate.diagrams import REQUIRED  # griffe is slow to load
+    from coursepack.generate.uml import read_classes
 
     classes = read_classes(package)
     try:
@@ -54,8 +61,9 @@ def _describe(member: Any) -> tuple[str, str]:
 
 
 def modules(folder: Path) -> dict[str, str]:
-    """The text of each Python file in the folder, by its name without the suffix."""
-    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.py"))}
+    """The text of each Python file under the folder, by its path without the suffix."""
+    code = {name: decode(data) for name, data in read_files(folder).items() if name.endswith(".py")}
+    return {name[:-3]: text.rstrip("\n") + "\n" for name, text in code.items()}
 
 
 def oo_comments(folder: Path) -> list[Comment]:

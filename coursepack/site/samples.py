@@ -35,7 +35,7 @@ def recording(course: Course, assignment: str) -> Any:
 
     def record() -> bytes:
         try:
-            program = read_submission(folder, assignment).program
+            program = read_submission(folder, ASSIGNMENTS[assignment].layout).program
             remote = Remote(ASSIGNMENTS[assignment].operations, assignment, program)
             with contextlib.closing(remote):
                 if assignment == "rotla":

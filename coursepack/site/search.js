@@ -3,18 +3,19 @@
 importScripts("lunr.js");
 
 const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3]; // the theme's kinds of message
-const WORD = /--[a-z]+|[a-z]?\d+(?:\.\d+)+|[\p{L}\d_]+/giu;
-const RULE = /^[grh]\d+$/;
-const SPACED_RULE = /^\s*([grh])[ -]?0?(?=[1-9])(\d)/i; // "R 7", "r-7" or "R07"
+const WORD = /--[a-z]+|[a-z]{0,4}\d+(?:\.\d+)+|[\p{L}\d_]+/giu;
+const SPACED_RULE = /^\s*([a-z]{1,4})[ -]?0?(?=[1-9])(\d)/i; // "R 7", "r-7" or "R07"
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" };
 const TYPED = 6; // words at most; a longer query was pasted
 const FILLER = /^(\d.*|expect(ed)?|times|happened|never|far|beyond|bad|luck|screen|turn)$/;
 const TEASER_LENGTH = 260;
 const WEAKEST = 0.15; // of the best score: a pasted message shares some word with every section
 let sections, index;
+const knownRules = new Set(); // from headings such as "R7: Fights"
+const isRule = (word) => knownRules.has(word);
 
 // A check's number stands for its rule: "R7.1" is the one word "r7".
-const termOf = (word) => word.toLowerCase().replace(/^([a-z]\d+)\..*/, "$1");
+const termOf = (word) => word.toLowerCase().replace(/^([a-z]+\d+)\..*/, "$1");
 const wordsOf = (text) => text.match(WORD)?.map(termOf) ?? [];
 const phraseOf = (text) => ` ${wordsOf(text).join(" ")} `;
 const escaped = (text) => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -29,6 +30,7 @@ function setUp(docs) {
   sections = docs.map((doc) => {
     const [page, anchor = ""] = doc.location.split("#");
     const [title, text] = [plain(doc.title), plain(doc.text)];
+    if (/^[A-Z]+\d+: /.test(title)) knownRules.add(termOf(title.split(":")[0]));
     if (!pages.has(page)) pages.set(page, title);
     return {
       title,
@@ -71,7 +73,7 @@ function similarToMessage(words) {
     query.term(telling, { fields: ["text"] });
     query.term(telling, { fields: ["title"], boost: 0.3 });
   });
-  for (const hit of hits) if (RULE.test(sections[hit.ref].rule)) hit.score *= 3;
+  for (const hit of hits) if (isRule(sections[hit.ref].rule)) hit.score *= 3;
   return strongest(hits.sort((a, b) => b.score - a.score));
 }
 
@@ -91,7 +93,7 @@ function explaining(phrase) {
 
 function ranked(words) {
   const phrase = ` ${words.join(" ")} `;
-  const rules = words.filter((word) => RULE.test(word) && !phrase.includes(` ${word} ok `));
+  const rules = words.filter((word) => isRule(word) && !phrase.includes(` ${word} ok `));
   const alike = words.length > TYPED ? similarToMessage(words) : similar(words);
   const all = [...alike, ...sections];
   return new Set([
@@ -119,11 +121,12 @@ function teaser(text, words) {
 // A group for each page, as the theme draws them. It takes a group's last item for the heading,
 // which leads to the best section too, and not to the top of the page.
 function search(query) {
-  const words = wordsOf(query.replace(SPACED_RULE, "$1$2"));
+  const joined = wordsOf(query.replace(SPACED_RULE, "$1$2"));
+  const words = isRule(joined[0]) ? joined : wordsOf(query);
   if (!words.length) return [];
   const shown = words.length > TYPED ? [] : words.filter(lunr.stopWordFilter);
   // The theme marks these on the page, even inside a word, so it would mark the R1 of R16.
-  const terms = Object.fromEntries(shown.filter((word) => !RULE.test(word)).map((word) => [word, true]));
+  const terms = Object.fromEntries(shown.filter((word) => !isRule(word)).map((word) => [word, true]));
   const groups = new Map();
   [...ranked(words)].forEach(({ page, pageTitle, location, title, text }, rank) => {
     const item = { location, terms, score: 1000 - rank };

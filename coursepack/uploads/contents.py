@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from autograder.assignments import assignment_of
 from autograder.faults import Failure
 from autograder.rotla.diagram.model import PICTURE, Drawing
 from autograder.rotla.diagram.read import MAX_FILES, past_the_limit, read_diagram
@@ -67,15 +68,15 @@ def read_upload(copy: Path, settings: Settings | None) -> Upload:
             return Upload(problems=[f"The upload cannot be shown: {failure}."])
 
 
-def read_file(copy: Path, assignment: str, path: str) -> bytes:
+def read_file(copy: Path, settings: Settings | None, path: str) -> bytes:
     """One file of the upload. Call this through `isolated`."""
-    return _read_whole(_list_files(copy, assignment), path)
+    return _read_whole(_list_files(copy, settings), path)
 
 
 def _read(copy: Path, settings: Settings | None, use_parser: bool) -> Upload:
     assignment = settings.assignment if settings else ""
     try:
-        listing = _list_files(copy, assignment)
+        listing = _list_files(copy, settings)
     except Refused as refusal:
         return Upload(problems=[str(refusal)])
     paths = [str(path) for path in listing if path.name[0] != "."]
@@ -85,7 +86,9 @@ def _read(copy: Path, settings: Settings | None, use_parser: bool) -> Upload:
     accepted = None
     if settings:
         with suppress(Refused):
-            accepted = read_submission(copy, assignment, settings.starter_fingerprint)
+            accepted = read_submission(
+                copy, assignment_of(settings).layout, settings.starter_fingerprint
+            )
     submission = accepted or _as_one_submission(listing)
     _add_sources(upload, submission.program)
     # Only RotLA has a diagram. It shows the `rotla` package, if the grader found one.
@@ -150,10 +153,10 @@ def _add_viewer_files(upload: Upload, listing: Listing, paths: list[str]) -> Non
         upload.problems.append(f"Only {MAX_FILES} of its {len(paths)} pictures are shown.")
 
 
-def _list_files(copy: Path, assignment: str) -> Listing:
+def _list_files(copy: Path, settings: Settings | None) -> Listing:
     listing = list_zip(io.BytesIO(copy.read_bytes()), PurePosixPath())
     with suppress(Refused):
-        return with_inner_zips(dict(listing), assignment)
+        return with_inner_zips(dict(listing), assignment_of(settings).layout if settings else None)
     return listing
 
 

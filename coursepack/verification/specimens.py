@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 import yaml
 
-from autograder.assignments import ASSIGNMENTS
+from autograder.assignments import ASSIGNMENTS, assignment_of
 from autograder.grading import grade
 from autograder.report.outcome import Outcome
 from autograder.rotla.play.own_figures import FIGURES
@@ -55,13 +55,13 @@ class Specimen:
     def grade(self, settings: Settings, wanted: Wanted = lambda check: True) -> Outcome:
         with tempfile.TemporaryDirectory() as folder:
             copy = copy_with_edits(self.source, Path(folder, "submission"), self.edits)
-            figures = ASSIGNMENTS[settings.assignment].figures(**settings.figures | self.figures)
+            figures = assignment_of(settings).figures(**settings.figures | self.figures)
             for name, data in with_figures(files_in(copy), figures).items() if self.figures else ():
                 (copy / name).write_bytes(data)
             # A team captures its runs from its own program, bugs and all, if that can print them.
             if self.rule.startswith("R") or "runs" in self.figures:
                 with contextlib.suppress(CourseError):
-                    for name, text in captured_runs(copy, figures, seconds=3).items():
+                    for name, text in captured_runs(settings.assignment, copy, figures, 3).items():
                         (copy / name).write_text(text, encoding="utf-8")
             return grade(settings, copy, wanted)
 
@@ -72,6 +72,8 @@ class Specimen:
 
 def wrong_figures(course: Course, assignment: str) -> Iterator[Specimen]:
     """The reference with one figure wrong: the handout's, and the nearest on either side."""
+    if assignment not in ASSIGNMENTS:
+        return
     term, handout = course.figures(assignment), ASSIGNMENTS[assignment].figures()
     for name, rule in FIGURE_RULES.items():
         if hasattr(term, name):
@@ -94,13 +96,14 @@ def planted_faults(course: Course, assignment: str) -> list[PlantedFault]:
 
 
 def variants(course: Course, assignment: str) -> list[Variant]:
-    path = course.root / "verification" / "variants" / f"{assignment}.yml"
-    return _read(path, Variant) if path.is_file() else []
+    return _read(course.root / "verification" / "variants" / f"{assignment}.yml", Variant)
 
 
 def _read(path: Path, kind: type[Entry]) -> list[Entry]:
+    if not path.exists():
+        return []
     try:
-        return msgspec.convert(yaml.safe_load(path.read_bytes()), list[kind])  # type: ignore[valid-type]
+        return msgspec.convert(yaml.safe_load(path.read_bytes()) or [], list[kind])  # type: ignore[valid-type]
     except (yaml.YAMLError, msgspec.ValidationError) as error:
         raise CourseError(f"{path}: {' '.join(str(error).split())}") from None
 

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 import yaml
 
+from autograder.assignments import ASSIGNMENTS
 from coursepack.batch import trees
 from coursepack.batch.submissions import find_submissions, open_tree
 from coursepack.errors import CourseError
@@ -41,6 +42,8 @@ submission_9:
   - :name: Sample Student 3
 """
 
+LAYOUT = ASSIGNMENTS["guessing_game"].layout
+
 
 def write(root, files):
     for name, text in files.items():
@@ -56,7 +59,7 @@ def find(request, tmp_path):
         if request.param == "zip":
             path = tmp_path / shutil.make_archive(str(path), "zip", path)
         with open_tree(path) as tree:
-            return find_submissions(tree, set(), "guessing_game")
+            return find_submissions(tree, set(), "guessing_game", LAYOUT)
 
     return run
 
@@ -135,7 +138,7 @@ def test_no_link_is_followed(tmp_path):
     (folder / "sample-2").symlink_to(outside)
     (folder / "submission_metadata.yml").symlink_to(outside / "submission_metadata.yml")
     with open_tree(folder) as tree:
-        found, _ = find_submissions(tree, set(), "guessing_game")
+        found, _ = find_submissions(tree, set(), "guessing_game", LAYOUT)
     assert [(one.name, "link" in one.problem) for one in found] == [
         ("sample-1", False),
         ("sample-2", True),
@@ -147,7 +150,9 @@ def fetch_first(tmp_path, members, compression=zipfile.ZIP_DEFLATED):
         for member, text in {"two/b.py": "another's", **members}.items():
             archive.writestr(member, text)
     with open_tree(tmp_path / "class.zip") as tree:
-        return tree.fetch(find_submissions(tree, set(), "guessing_game")[0][0].place, tmp_path)
+        return tree.fetch(
+            find_submissions(tree, set(), "guessing_game", LAYOUT)[0][0].place, tmp_path
+        )
 
 
 def test_only_a_submissions_own_plain_files_leave_the_zip(tmp_path):

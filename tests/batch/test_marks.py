@@ -86,7 +86,10 @@ def test_a_save_that_an_open_spreadsheet_undid_can_be_found(marks):
     file.save("b", {CODE: "3"})
     assert file.replaced(file.read()) == []
     file.path.write_text(f"{HEADER}\na,,,,,\nb,1,,,,\n")
-    assert file.replaced(file.read()) == [("a", CODE, "3", "", True), ("b", CODE, "3", "1", False)]
+    assert file.replaced(file.read()) == [
+        ("a", CODE, "3", "", True, ""),
+        ("b", CODE, "3", "1", False, ""),
+    ]
 
 
 @pytest.mark.parametrize("cells", [{CODE: "3.5"}, {CODE: "-1"}, {"Adjustment": "x"}, {"Q": "1"}])

@@ -126,7 +126,9 @@ def test_the_bonuses_are_the_terms():
 def test_each_fight_is_told_of_those_who_really_fought_it(edited):
     confession = "print(type(self).__name__, type(opponent).__name__, own_roll, creature_roll)"
     edit = insert_before("        if own_roll > creature_roll:", confession)
-    program = read_submission(edited("rotla", ("rotla/adventurers.py", *edit)), "rotla").program
+    program = read_submission(
+        edited("rotla", ("rotla/adventurers.py", *edit)), ASSIGNMENTS["rotla"].layout
+    ).program
     printed, lines = [], []
     remote = Remote(ASSIGNMENTS["rotla"].operations, "rotla", program, echo=printed.append)
     with contextlib.closing(remote):

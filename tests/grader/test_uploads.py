@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from autograder.assignments import ASSIGNMENTS
 from autograder.report.results_json import from_results
 from autograder.submission import Refused, listing, read_submission
 from autograder.text import decode, without_debugging
@@ -129,7 +130,10 @@ def test_a_finished_readme_wins_over_the_template(graded, edited, shipped):
 def test_no_codec_that_a_file_names_is_run_by_the_grader(tmp_path):
     source = b"# coding: punycode\n" + b"a" * 1000 + b"\xe9"
     write(tmp_path, {"guessing_game.py": source})
-    assert read_submission(tmp_path, "guessing_game").program["guessing_game.py"] == source
+    assert (
+        read_submission(tmp_path, ASSIGNMENTS["guessing_game"].layout).program["guessing_game.py"]
+        == source
+    )
 
 
 def test_an_earlier_projects_documents_earn_nothing(graded, edited):
@@ -208,7 +212,7 @@ def test_the_only_candidate_for_a_name_is_graded(graded, edited, game, tester, i
 
 def test_a_file_with_the_right_name_is_never_passed_over(tmp_path):
     files = {"guessing_game.py": "new", "guessing_game-1.py": "old", "old/GuessingGame.py": "old"}
-    submission = read_submission(write(tmp_path, files), "guessing_game")
+    submission = read_submission(write(tmp_path, files), ASSIGNMENTS["guessing_game"].layout)
     assert (submission.program["guessing_game.py"], submission.notices) == (b"new", [])
 
 
@@ -238,12 +242,14 @@ def test_every_way_in_gives_the_program_all_its_files(tmp_path):
         tree.entries(())
         from_batch = tree.fetch(("team",), tmp_path)
     for upload in (folder, zipped(folder), from_batch):
-        program = read_submission(upload, "guessing_game").program
+        program = read_submission(upload, ASSIGNMENTS["guessing_game"].layout).program
         assert program == HANDED_IN | {"saves/": b"", "out/empty/": b""}
 
 
 def test_a_flattened_package_keeps_its_data_beside_its_code(tmp_path):
-    submission = read_submission(write(tmp_path, {"__main__.py": "", "banner.md": "Hi"}), "rotla")
+    submission = read_submission(
+        write(tmp_path, {"__main__.py": "", "banner.md": "Hi"}), ASSIGNMENTS["rotla"].layout
+    )
     assert [*submission.program] == ["banner.md", "rotla/__main__.py", "rotla/banner.md"]
     assert [*submission.documents] == ["banner.md"]
 
@@ -278,14 +284,14 @@ def test_too_many_files_are_refused(tmp_path, monkeypatch):
     folder = write(tmp_path / "many", {f"{n}.txt": "" for n in range(60)})
     for upload in (folder, zipped(folder)):
         with pytest.raises(Refused, match="more than 50 files"):
-            read_submission(upload, "rotla")
+            read_submission(upload, ASSIGNMENTS["rotla"].layout)
 
 
 def test_a_zip_that_expands_hugely_is_refused_unread(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("guessing_game.py", bytes(30 * 2**20))
     with pytest.raises(Refused, match="limit of 20 MB"):
-        read_submission(tmp_path / "a.zip", "guessing_game")
+        read_submission(tmp_path / "a.zip", ASSIGNMENTS["guessing_game"].layout)
 
 
 @pytest.mark.parametrize("name", ["../guessing_game.py", "a\\..\\..\\guessing_game.py"])
@@ -293,7 +299,7 @@ def test_a_zip_path_never_escapes(tmp_path, name):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr(name, "")
     with pytest.raises(Refused, match="leads out"):
-        read_submission(tmp_path / "a.zip", "guessing_game")
+        read_submission(tmp_path / "a.zip", ASSIGNMENTS["guessing_game"].layout)
 
 
 def test_no_link_is_followed(tmp_path, shipped):
@@ -302,4 +308,4 @@ def test_no_link_is_followed(tmp_path, shipped):
     )
     (tmp_path / "folder").symlink_to(shipped.reference("guessing_game"))
     with pytest.raises(Refused, match="is empty"):
-        read_submission(tmp_path, "guessing_game")
+        read_submission(tmp_path, ASSIGNMENTS["guessing_game"].layout)

@@ -8,7 +8,7 @@ from coursepack.records.roster import Student
 def hidden(text, name="", readme=""):
     student = Student(name, "00123", "s.one@example.edu") if name else Student("java-team")
     entry = Entry("java-team", [student], "Graded", "", [], Kept(""), [])
-    return Anonymiser(entry, readme).markup(text).replace(HIDDEN, "#")
+    return Anonymiser(entry, readme, ["GameEngine", "RoomClass"]).markup(text).replace(HIDDEN, "#")
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,9 @@ def test_each_part_of_a_name_is_hidden_whatever_its_case_or_accents(name, text, 
     [
         "- Exa Mp (Game Engine)\n- Plé - Room Class",
         "Written by Exa Mp and Plé",
+        "- Exa Mp wrote the engine\nEngine - Plé Mp",
+        "Team Have Fun (Exa Mp / Plé Mp)",
+        "exa mp, plé mp",
         "Exa Mp: Game Engine\nName: Plé Mp",
         "| Exa Mp | exa@example.edu |\n| Plé | |",
     ],

@@ -98,8 +98,7 @@ def test_a_class_is_marked_by_keyboard_through_to_final_grades(page, addresses, 
     page.keyboard.press("Control+Enter")
 
     page.wait_for_url(addresses["odd"])
-    page.keyboard.type("a")
-    page.get_by_role("button", name="Overrule").click()
+    page.keyboard.type("aa ")
     saved(page)
     rows = marks(scores)
     assert (rows["copier"][DIAGRAM], rows["copier"]["Code (3 pts)"]) == ("6", "2,5")
@@ -145,7 +144,7 @@ def test_deductions_are_kept_apart_from_the_comment(page, addresses, scores):
         "",
         "See Room.",
     )
-    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Undo (Esc)").click()
     deduct(page, 4, "Inheritance")
     deduct(page, 4, "Key attributes")
     expect(field(page, "Class diagram")).to_have_value("0")
@@ -164,10 +163,32 @@ def test_no_key_lands_where_it_was_not_meant_to(page, addresses, scores):
             )
         assert page.url.startswith(addresses[team])
         expect(field(page, "Class diagram")).to_be_focused()
+        expect(page.get_by_role("alert")).to_contain_text("before this team was open")
+        page.keyboard.press("Escape")
     page.keyboard.type("ff2\nn")
     page.wait_for_url(addresses["refused"])
     rows = [list(row.values())[1:6] for row in marks(scores).values()]
     assert rows[:3] == [["", "", "8", "", ""], ["", "", "8", "", ""], ["3", "2", "8", "", ""]]
+
+
+def test_a_slip_of_the_keys_leaves_the_marks_alone(page, addresses, scores):
+    page.goto(addresses["honest"])
+    page.keyboard.type("1")
+    for _ in range(2):  # down to 0, and back
+        deduct(page, 4)
+    expect(field(page, "Class diagram")).to_have_value("1")
+    field(page, "Class diagram").fill("")
+    deduct(page, 2)
+    page.keyboard.type("see the note for full credit")
+    expect(page.get_by_role("alert")).to_contain_text("press c first")
+    page.keyboard.press("Escape")
+    page.keyboard.type("f")
+    page.keyboard.press("Escape")
+    page.keyboard.type("\n2/3\nffn")
+    page.keyboard.press("Escape")
+    saved(page)
+    assert list(marks(scores)["honest"].values())[1:6] == ["", "", "6", "", ""]
+    assert page.url == addresses["honest"]
 
 
 def test_what_is_typed_after_adding_a_phrase_is_part_of_the_comment(page, addresses, scores):

@@ -69,13 +69,26 @@ def test_cells_and_comments_are_added_once(marker, merge):
     assert (ours.path.read_bytes(), ours.history.path.read_bytes()) == stored
 
 
+def test_merging_again_undoes_no_correction_and_forgets_no_clash(marker, merge, coursepack, scores):
+    ours, one = marker(), marker("one")
+    ours.save("honest", {CODE: "3", "Comment": "Code:\nGood."})
+    one.save("honest", {CODE: "2", "Adjustment": "-2", "Comment": "Diagram:\nGood."})
+    assert merge(one)[0] == 1
+    assert ours.read()["honest"].cells["Comment"] == "Code:\nGood.\nDiagram:\nGood."
+    corrected = ours.save("honest", {"Adjustment": "", "Comment": "Fine."}).cells
+    assert (merge(one)[0], ours.read()["honest"].cells) == (1, corrected)
+    assert "one-marks.csv gave '2'" in coursepack("gradebook", "rotla", scores).stderr
+    ours.save("honest", {CODE: "3"})
+    assert merge(one)[0] == 0
+
+
 def test_a_clash_or_a_bad_mark_is_listed_and_the_rest_is_added(marker, merge):
     ours, one = marker(), marker("one")
     ours.save("honest", {CODE: "3"})
     one.path.write_text(f"Submission;{CODE};{DIAGRAM}\nHONEST;2;5\nodd;2-Jan;4\nnobody;1;")
     status, said = merge(one)
     assert status == 1
-    for words in (f"honest, {CODE}: 3 in {ours.path} was kept, and 2 in", "'2-Jan'", "'nobody'"):
+    for words in (f"honest, {CODE}: 3 was kept, and one-marks.csv has 2", "'2-Jan'", "'nobody'"):
         assert words in said
     marks = ours.read()
     assert [[marks[team].cells[each] for each in (CODE, DIAGRAM)] for team in TEAMS[1:3]] == [
@@ -84,7 +97,15 @@ def test_a_clash_or_a_bad_mark_is_listed_and_the_rest_is_added(marker, merge):
     ]
 
 
-@pytest.mark.parametrize("text", [None, "", "Submission,Question 1 (5 pts),Adjustment\nodd,1,1"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        None,
+        "",
+        "Submission,Question 1 (5 pts),Adjustment\nodd,1,1",
+        "Submission,Code (7 pts)\nodd,1",
+    ],
+)
 def test_a_wrong_file_stops_the_merge_before_it_adds_anything(marker, merge, text):
     ours, good, bad = marker(), marker("good"), marker("bad")
     good.save("odd", {CODE: "1"})
@@ -104,7 +125,7 @@ def test_marks_that_were_given_for_other_files_do_not_count_as_done(marker, merg
 def test_marks_and_history_of_1_1_0_open_whole(
     second_release, shipped, scores, marker, coursepack, tmp_path
 ):
-    comment = f"Class diagram, {THIN}\nSay more.\nCheck overruled, plus 0.5: H7.1 Runs."
+    comment = f"Class diagram, {THIN} Say more.\nCheck overruled, plus 0.5: H7.1 Runs."
     cells = {
         CODE: "3",
         "README (2 pts)": "2",
@@ -131,4 +152,4 @@ def test_marks_and_history_of_1_1_0_open_whole(
     assert (now[DIAGRAM], now["Comment"]) == (f"6\n{THIN}", "Say more.")
     after = coursepack("gradebook", "rotla", scores)
     assert (after.stdout, after.stderr) == (before.stdout, before.stderr)
-    assert all(line in after.stdout for line in comment.splitlines())
+    assert all(words in after.stdout for words in (THIN, "Say more.", "plus 0.5: H7.1"))

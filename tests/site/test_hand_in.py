@@ -6,7 +6,7 @@ def test_students_are_told_only_the_way_that_their_course_uses(copy):
     words = copy.words("built/submitting")
     assert "Gradescope" not in words
     assert words.count("Lateness goes by that commit's time") == 2
-    assert words.count("Lateness goes by the form's time") == 1
+    assert words.count("Lateness goes by the time of your team's first form") == 1
     assert "The staff collect each team's repository" in copy.words("built/rulings")
 
 

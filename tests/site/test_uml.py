@@ -7,7 +7,7 @@ import pytest
 
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.generate.uml import generated_diagrams
+from coursepack.generate.diagrams import generated_diagrams
 
 ROOT = Path(__file__).parents[2]
 TRAP = """

@@ -79,26 +79,27 @@ def _expect_rendered(record: Record, games: Games, verdicts: Verdicts) -> None:
 def test_single_game(games: Games, verdicts: Verdicts, runs: Runs) -> None:
     """python -m rotla prints a board after every turn"""
     for run in runs.single_games():
-        assert run.record
-        transcript, turns = parse(run.output, verdicts.figures), len(run.record.turns)
-        with run, reading([run.record]):
+        transcript, turns = parse(run.output, verdicts.figures), len(run.only_game.turns)
+        with run, reading([run.only_game]):
             if not transcript.boards:
                 raise Failure(judge_single(transcript)[0].message)
             boards = [board for board in transcript.boards if board.turn != 0]
             if len(boards) != turns:
                 printed = counted(len(boards), "board")
                 message = f"the game took {counted(turns, 'turn')}, but the output has {printed}."
-                raise at(Failure(message), Moment(run.record, verdicts.figures, turns))
-            if run.record.crashes:  # after which the board and the lists may rightly differ
+                raise at(Failure(message), Moment(run.only_game, verdicts.figures, turns))
+            if run.only_game.crashes:  # after which the board and the lists may rightly differ
                 continue
             for (number, _, position), board in zip(
-                positions(run.record, verdicts.figures), boards, strict=True
+                positions(run.only_game, verdicts.figures), boards, strict=True
             ):
                 if breach := judge_printed_board(board, number, position, games.rooms):
                     left_behind = None in position.rooms and verdicts.leaves_pieces_behind
                     if left_behind or fails(test_renderer, games, verdicts):
                         break
-                    raise at(Failure(breach.message), Moment(run.record, verdicts.figures, number))
+                    raise at(
+                        Failure(breach.message), Moment(run.only_game, verdicts.figures, number)
+                    )
 
 
 @check("R19.2", "output", task=8, share=1)
@@ -114,10 +115,9 @@ def test_game_over(games: Games, verdicts: Verdicts, runs: Runs) -> None:
     if may_crash and not runs.single_sample().finished:
         test_renderer(games, verdicts)  # which explains it better
     for run in runs.single_games(may_crash):
-        assert run.record
         game = run.games[0]
-        with run, reading([run.record]):
-            *_, (_, _, position) = positions(run.record, verdicts.figures)
+        with run, reading([run.only_game]):
+            *_, (_, _, position) = positions(run.only_game, verdicts.figures)
             tail, due = run.output[-3000:], position.due_ending()
             printed = parse(tail, verdicts.figures).ending
             # R19.1 is charged for a wrong word from `ending()`, so here it need only be printed.
@@ -134,7 +134,7 @@ def test_game_over(games: Games, verdicts: Verdicts, runs: Runs) -> None:
                 problem = f"expected 'Game over: {game.ending}', but the output ends:{ends}"
             else:
                 continue
-            raise at(Failure(problem), Moment(run.record, verdicts.figures, game.turns))
+            raise at(Failure(problem), Moment(run.only_game, verdicts.figures, game.turns))
 
 
 @check("R21", "output", task=8, share=3)
@@ -252,8 +252,7 @@ def test_options(games: Games, verdicts: Verdicts, runs: Runs) -> None:
             failure.requests = [runs.plain_game().request]
             raise failure
         run = runs.plain_game()
-        record = run.record
-        assert record
+        record = run.only_game
         with reading([record]):
             for breach in () if record.crashes else referee(record, verdicts.figures).breaches:
                 if not verdicts.explains(breach):

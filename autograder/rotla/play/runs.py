@@ -49,6 +49,11 @@ class Run:
     record: Record | None  # if it played just one game
     request: Request
 
+    @property
+    def only_game(self) -> Record:
+        assert self.record
+        return self.record
+
     def __enter__(self) -> None:
         pass
 

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn
 
+from autograder.proxies.probe import OPERATIONS as PROXIES
 from autograder.sandbox.probe import CHANNEL_BROKEN
 from autograder.sandbox.probe.confine import confine
 from autograder.sandbox.probe.crashes import describe
@@ -29,7 +30,7 @@ def main(module: str, folder: str, user: str, file_bytes: str) -> NoReturn:
     leave = os._exit
     # The student's descriptors 0 to 2 lead nowhere, so that no print can reach the grader.
     requests, replies, errors = (os.dup(descriptor) for descriptor in range(3))
-    operations = COMMON | importlib.import_module(module).OPERATIONS
+    operations = COMMON | PROXIES | importlib.import_module(module).OPERATIONS
     operations["traced"] = partial(traced, operations)
     student = StudentCode(folder)
     if sys.platform != "linux":

@@ -17,7 +17,7 @@ from typing import Any
 from autograder.sandbox.probe.console import FLOOD_BYTES, Console
 from autograder.sandbox.probe.crashes import InterfaceError, describe
 
-DEFINES = rb"^(?:[ \t]*class +|(?=\w+ *=))%b\b"
+DEFINES = rb"^(?:[ \t]*class +|def +|(?=\w+ *(?::[^=\n]*)?=))%b\b"
 IMPORTS = rb"^[ \t]*(?:from|import) .*\b%b\b"
 
 
@@ -87,6 +87,30 @@ class StudentCode:
             self.memory[name] = self._search(package, name)
         return self.memory[name]
 
+    def find_anywhere(self, packages: list[str], home: str, name: str) -> tuple[str, Any]:
+        """A module's name, and the thing called `name` in it. Without a name, the module `home`.
+
+        `home` is tried first, but a student may have moved the thing to another file.
+        """
+        sources = {path: text for each in packages for path, text in self.sources(each).items()}
+        modules = {_module_name(path): text for path, text in sources.items()}
+        if not name:
+            if not any(f"{module}.".startswith(f"{home}.") for module in modules):
+                raise InterfaceError(f"Could not find {home.replace('.', '/')}.py.")
+            return home, self._import(home, "")
+        defines = re.compile(DEFINES % re.escape(name.encode()), re.MULTILINE)
+        others = [module for module, text in modules.items() if defines.search(text)]
+        for module in filter(modules.__contains__, [home, *others]):
+            if hasattr(self._import(module, name), name):
+                return module, getattr(sys.modules[module], name)
+        place = home.replace(".", "/") + ".py" if home else "your code"
+        if home and home not in modules:
+            raise InterfaceError(f"Could not find {place}, which should define `{name}`.")
+        known = re.findall(rb"^(?:class |def )?(\w+)", b"\n".join(sources.values()), re.MULTILINE)
+        raise InterfaceError(
+            f"Could not find `{name}` in {place}.", name, [*map(bytes.decode, known)]
+        )
+
     def _search(self, package: str, name: str) -> Any:
         sources = self.sources(package)
 
@@ -100,7 +124,7 @@ class StudentCode:
             return not used, sources[path].count(b"raise NotImplementedError")
 
         for path in [*sorted(having(DEFINES, name), key=rank), *having(IMPORTS, name)]:
-            module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            module = _module_name(path)
             if module != f"{package}.__main__" and hasattr(self._import(module, name), name):
                 return getattr(sys.modules[module], name)
         classes = re.findall(rb"^class +(\w+)", b"\n".join(sources.values()), re.MULTILINE)
@@ -141,6 +165,10 @@ class StudentCode:
         sys.modules[name] = module = ModuleType(name)
         vars(module).update(trace.tb_frame.f_globals)
         return module
+
+
+def _module_name(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 @contextlib.contextmanager

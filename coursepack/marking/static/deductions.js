@@ -19,28 +19,27 @@ export function problemWith(field, text) {
   const { most, limit } = field.dataset;
   const [low, high] = most ? [0, Number(most)] : [-limit, Number(limit)];
   const fits = NUMBER.test(text) && toNumber(text) >= low && toNumber(text) <= high;
-  return !text || fits ? "" : `“${text}” does not count: it must be from ${low} to ${high}.`;
+  return !text || fits ? "" : `“${text}” does not count: it must be from ${low} to ${high}, as one number. Esc undoes it.`;
 }
 
-function total(field, reasons) {
+function total(field, reasons, cap = field.dataset.cap) {
   const sum = reasons.reduce((sum, reason) => sum + pointsOf(reason), 0);
-  const { most, cap } = field.dataset;
+  const { most } = field.dataset;
   return most ? Number(most) + Math.max(sum, -cap, -most) : sum;
 }
 
 /** The value with `reason` undone, or else with it in place of its rivals, those in its row. */
 export function toggled(field, value, reason, rivals) {
+  const { most } = field.dataset;
   const before = reasonsOf(value);
-  const isRival = (each) => rivals.some((rival) => wordsOf(each).startsWith(wordsOf(rival)));
-  const others = before.filter((each) => !isRival(each));
+  const others = before.filter((each) => !rivals.map(wordsOf).includes(wordsOf(each)));
   const after = before.includes(reason) ? others : [...others, reason];
-  // Points that the marker took off by typing stay off.
-  const mark = markOf(value);
-  const typed = mark && !problemWith(field, mark) ? toNumber(mark) - total(field, before) : 0;
-  const points = field.dataset.most
-    ? Math.max(0, total(field, after) + Math.min(0, typed))
-    : total(field, after) + typed;
-  return field.dataset.most || points || after.length ? [rounded(points), ...after].join("\n") : "";
+  // A mark that was typed moves by what the button is worth. Release 1.1.0 applied no cap.
+  const mark = markOf(value) && !problemWith(field, markOf(value)) ? toNumber(markOf(value)) : NaN;
+  const isTyped = !isNaN(mark) && mark !== total(field, before, Infinity);
+  const points = total(field, after) + (isTyped ? mark - total(field, before) : 0);
+  if (most) return [rounded(Math.min(most, Math.max(0, points))), ...after].join("\n");
+  return points || after.length ? [rounded(points), ...after].join("\n") : "";
 }
 
 /** The value with a typed mark. An empty mark, full marks and no adjustment have no reasons. */

@@ -26,6 +26,9 @@ const beforeTyping = new Map(); // a field's value, while a mark is being typed 
 const wronglyTyped = new Set(); // fields whose text is no mark. They keep their earlier value.
 let replacedByFull = null; // {field, value}, for the offer to undo that
 
+const pressed = []; // [field, reason, value before, value after] of each button, for undoing it
+
+export const isBeingTyped = (field) => beforeTyping.has(field);
 export const isTypedWrongly = (field) => wronglyTyped.has(field);
 
 function save(field, value) {
@@ -55,6 +58,7 @@ function type(field) {
 
 export function untype(field) {
   if (beforeTyping.has(field)) set(field, beforeTyping.get(field));
+  else if (replacedByFull) set(replacedByFull.field, replacedByFull.value);
 }
 
 /** Returns false if that replaced another mark, which the page then offers to put back. */
@@ -71,7 +75,16 @@ export function giveFullMarks(field) {
 function toggle(button) {
   const field = fields.find((each) => each.name === button.dataset.column);
   const rivals = reasonButtons(button.parentNode).map((each) => each.dataset.reason);
-  set(field, toggled(field, valueOf(field), button.dataset.reason, rivals));
+  const [value, { reason }] = [valueOf(field), button.dataset];
+  const [lastField, lastReason, before, after] = pressed.at(-1) ?? [];
+  const wasAdded = before !== undefined && reasonsOf(after).length > reasonsOf(before).length;
+  // Worked out anew, a mark that stopped at 0 or was empty would not come back as it was.
+  if (lastField === field && lastReason === reason && after === value && wasAdded) {
+    pressed.pop();
+    return set(field, before);
+  }
+  set(field, toggled(field, value, reason, rivals));
+  pressed.push([field, reason, value, valueOf(field)]);
 }
 
 function addPhrase(phrase, replacing = "") {
@@ -114,7 +127,7 @@ function* notices() {
   if (replacedByFull) {
     const { field, value } = replacedByFull;
     const text = `Full marks replaced ${markOf(value)} in ${field.name}.`;
-    yield notice(text, { Undo: () => set(field, value) });
+    yield notice(text, { "Undo (Esc)": () => set(field, value) });
   }
   if (state.files !== files) {
     yield notice("A regrade has brought other files than these.", { Reload: () => location.reload() });
@@ -127,20 +140,23 @@ function* notices() {
 /** Values that something else has put in place of the page's. Only the marker knows which is meant. */
 function showReplaced() {
   const settle = (chosen, restore) => async () => {
-    for (const { team, column } of chosen) await postJson(`/team/${team}/replaced`, { column, restore });
+    for (const { team, column, source } of chosen) {
+      await postJson(`/team/${team}/replaced`, { column, source, restore });
+    }
     poll();
   };
   const quoted = (value) => (value ? `“${value}”` : "empty");
   const list = element("ul", "");
   for (const each of state.replaced) {
     const text = `${titles.get(each.team)}, ${each.column}
-      Saved here: ${quoted(each.saved)}
+      ${each.source ? `In ${each.source}` : "Saved here"}: ${quoted(each.saved)}
       In the file: ${quoted(each.now)}\n`;
-    list.append(withButtons("li", text, { Restore: settle([each], true), Keep: settle([each], false) }));
+    const first = each.source ? "Take the first" : "Restore";
+    list.append(withButtons("li", text, { [first]: settle([each], true), "Keep the file's": settle([each], false) }));
   }
   const emptied = state.replaced.filter((each) => !each.now);
   const actions = emptied[1] ? { [`Fill the ${emptied.length} empty ones again`]: settle(emptied, true) } : {};
-  const box = notice("A spreadsheet or an edit has replaced what was saved here.", actions, "div");
+  const box = notice("These cells have two values. Choose which counts.", actions, "div");
   box.append(list);
   replace(byId("replaced"), state.replaced.length ? [box] : []);
 }
@@ -148,6 +164,8 @@ function showReplaced() {
 function showMark(field) {
   const [value, share] = [valueOf(field), field.closest(".share")];
   if (!isTypedWrongly(field) && field.value.trim() !== markOf(value)) field.value = markOf(value);
+  const lacking = share.querySelector(".lacking");
+  if (lacking) lacking.textContent = `Teams without this mark: ${state.lacking[field.name]}`;
   const problem = share.querySelector(".problem");
   const text = problemWith(field, field.value.trim());
   if (problem.textContent !== text) Object.assign(problem, { textContent: text, hidden: !text });

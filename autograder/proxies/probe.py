@@ -1,0 +1,168 @@
+"""The probe's side: keeps the student's objects, and does to them what a check asks."""
+
+import builtins
+import operator
+import os
+import random
+import runpy
+import sys
+from collections.abc import Callable
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from autograder.proxies import values
+from autograder.sandbox.probe import StopKind
+from autograder.sandbox.probe.crashes import InterfaceError, Stopped, describe
+from autograder.sandbox.probe.pauses import whole_program
+from autograder.sandbox.probe.student import StudentCode, seeded_by_default
+
+MOST_PRINTED = 200_000  # characters in one step
+MOST_ENDS_OF_INPUT = 20
+NAMED = (type, ModuleType, FunctionType, MethodType, BuiltinFunctionType)
+
+
+class Objects:
+    """What one case has made."""
+
+    def __init__(self, student: StudentCode, seed: int) -> None:
+        self.student, self.seed = student, seed
+        self.kept: list[Any] = []
+        self.handles: dict[int, int] = {}  # by id
+        self.to_type: list[str] = []
+        self.screens: list[str] = []  # what was printed before each line that this step read
+        self._seen = self._ends = 0
+
+    def encode(self, value: Any) -> Any:
+        return values.encode(value, self._is_the_students, self._handle)
+
+    def decode(self, data: Any) -> Any:
+        def other(tag: str, rest: Any) -> Any:
+            if tag == "object":
+                return self.kept[rest]
+            return random.Random(rest) if tag == "Random" else getattr(builtins, rest)
+
+        return values.decode(data, other)
+
+    def type_line(self) -> str:
+        self.note_screen()
+        if self.to_type:
+            return self.to_type.pop(0) + "\n"
+        self._ends += 1
+        if self._ends > MOST_ENDS_OF_INPUT:
+            raise Stopped("Your code kept asking for input after it ended.", StopKind.LONG_OUTPUT)
+        return ""
+
+    def start_step(self) -> None:
+        self.screens, self._seen, self._ends = [], 0, 0
+        self.student.console.keyboard.typist = self.type_line if self.to_type else None
+
+    def note_screen(self) -> None:
+        self.screens.append(self.student.console.printed(self._seen))
+        self._seen = len(self.student.console.output.kept)
+
+    def _is_the_students(self, value: Any) -> bool:
+        return str(type(value).__module__).partition(".")[0] not in sys.stdlib_module_names
+
+    def _handle(self, value: Any) -> Any:
+        if id(value) not in self.handles:
+            self.handles[id(value)] = len(self.kept)
+            self.kept.append(value)
+        kind = type(value)
+        has_name, has_length = issubclass(kind, NAMED), hasattr(kind, "__len__")
+        return ["object", [self.handles[id(value)], kind.__name__, has_name, has_length]]
+
+
+def begin(student: StudentCode, modules: list[str], seed: int) -> None:
+    """Start a case, for which the student's modules are imported anew."""
+    for module in modules:
+        student.forget(module)
+    random.seed(seed)
+    student.memory["objects"] = Objects(student, seed)
+
+
+def use(student: StudentCode, action: str, operands: list[Any], typed: list[str]) -> Any:
+    """Do one thing with the student's code. What that raises is part of the record."""
+    objects: Objects = student.memory["objects"]
+    given = [objects.decode(each) for each in operands]
+    objects.to_type += typed
+    objects.seed += 1000
+    objects.start_step()
+    record: dict[str, Any] = {"value": None, "crash": None, "error": None, "bases": []}
+    try:
+        with seeded_by_default(objects.seed):
+            record["value"] = objects.encode(_action(action, objects)(*given))
+        # The check's own lists change as they would have, had they been passed directly.
+        record["arguments"] = objects.encode(given[1:] if action == "call" else None)
+    except values.TooLarge as error:
+        raise InterfaceError(f"Your code gave a value that is too large. {error}") from None
+    except BaseException as error:
+        record["crash"] = describe(error, student.folder) | {"own": ""}
+        if not isinstance(error, Stopped | MemoryError):
+            kinds = type(error).__mro__
+            record["bases"] = [k.__name__ for k in kinds if getattr(builtins, k.__name__, 0) is k]
+            record["error"] = objects.encode(error)
+    objects.note_screen()
+    if sum(map(len, objects.screens)) > MOST_PRINTED and not record["crash"]:
+        limit = f"Your code printed more than {MOST_PRINTED:,} characters at one go."
+        raise Stopped(limit, StopKind.LONG_OUTPUT)
+    return record | {"screens": [text[:MOST_PRINTED] for text in objects.screens[:500]]}
+
+
+def _action(name: str, objects: Objects) -> Callable[..., Any]:
+    student = objects.student
+    own: dict[str, Callable[..., Any]] = {
+        "call": lambda function, arguments, keywords: function(*arguments, **keywords),
+        "find": student.find_anywhere,
+        "run": lambda *command: _run(objects, *command),
+        "plain": _plain,
+        "equals_everything": lambda value: _claims(operator.eq, value),
+        "contains_everything": lambda value: _claims(operator.contains, value),
+    }
+    return own.get(name) or vars(builtins).get(name) or vars(operator)[name]
+
+
+def _plain(value: Any) -> Any:
+    """The tuple that a student's named tuple is, and likewise. Otherwise the object itself."""
+    base: Any = next((base for base in values.BASES if issubclass(type(value), base)), None)
+    if base in (int, float, str, bytes):
+        return base.__getnewargs__(value)[0]
+    return base(dict.items(value) if base is dict else base.__iter__(value)) if base else value
+
+
+def _claims(test: Callable[[Any, Any], Any], value: Any) -> bool:
+    try:
+        return bool(test(value, object()))
+    except Exception:  # as from a simple __eq__ that expects its own kind
+        return False
+
+
+def _run(objects: Objects, script: str, arguments: list[str]) -> Any:
+    """Run a file or a package as Python would. Gives the exit status."""
+    student, is_file = objects.student, script.endswith(".py")
+    main = script if is_file else f"{script}/__main__.py"
+    if not os.path.isfile(f"{student.folder}/{main}"):  # noqa: PTH113
+        raise InterfaceError(f"Could not find {main}.")
+    if student.folder not in sys.path:
+        sys.path.insert(0, student.folder)
+    # A program starts with nothing imported, and leaves alone what the check holds.
+    held = dict(student.modules())
+    for name in held:
+        del sys.modules[name]
+    student.console.keyboard.typist, sys.argv = objects.type_line, [script, *arguments]
+    try:
+        with whole_program():
+            if is_file:
+                runpy.run_path(student.folder + os.sep + script, run_name="__main__")
+            else:
+                runpy.run_module(script, run_name="__main__", alter_sys=True)
+    except SystemExit as end:
+        return end.code if type(end.code) is int else int(end.code is not None)
+    finally:
+        objects.to_type.clear()
+        for name, _ in student.modules():
+            del sys.modules[name]
+        sys.modules.update(held)
+    return 0
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {"begin": begin, "use": use}
