@@ -26,6 +26,7 @@ nav:  # pages that an edition withholds are dropped from this list
   - Staff:
       - staff/manual.md
       - staff/course-file.md
+      - staff/adding.md
       - staff/figures.md
       - staff/upgrading.md
       - staff/site.md

@@ -8,6 +8,7 @@ from autograder.layout import Layout
 from autograder.settings import Settings
 
 NoFigures = make_dataclass("NoFigures", [], frozen=True)
+OO_TERMS = ("Inheritance", "Polymorphism", "Cohesion", "Identity", "Encapsulation", "Abstraction")
 
 
 @dataclass(frozen=True)
@@ -17,13 +18,16 @@ class Assignment:
     layout: Layout
     scripts: tuple[str, ...]  # the files that are run, and not imported
     parts: tuple[str, ...] = ()  # what shipped checks are tagged with, and course.yml must have
-    operations: str = "autograder.proxies.probe"  # the module with the probe's OPERATIONS
+    operations: str = "autograder.documents.probe"  # the module with the probe's OPERATIONS
     figures_module: str = ""
     viewer: str = ""  # the module that shows its games in the report's page
     captures: dict[str, str] = field(default_factory=dict)  # Python's arguments, by file of output
     tracing: str = ""  # the module that finds its failing steps, if a step is not just a request
     has_diagram: bool = False  # whether a class diagram is handed in, and compared with the code
     terms: tuple[str, ...] = ()  # that comments must point out
+    kinds: tuple[str, ...] = ()  # subclasses that every solution has
+    classes: tuple[str, ...] = ()  # and its other classes, by which a diagram is recognised
+    diagram_words: str = r"class|--|->"  # the source of a diagram counts if it has one of these
 
     def figures(self, **values: float) -> Any:
         """Its `Figures`: these values, and the handout's for the rest."""
@@ -55,14 +59,10 @@ ASSIGNMENTS = {
         captures={"SingleGameRun.txt": "-m rotla", "MultipleGameRun.txt": "-m rotla --runs {runs}"},
         tracing="autograder.rotla.tracing",
         has_diagram=True,
-        terms=(
-            "Inheritance",
-            "Polymorphism",
-            "Cohesion",
-            "Identity",
-            "Encapsulation",
-            "Abstraction",
-        ),
+        terms=OO_TERMS,
+        kinds=("Brawler", "Sneaker", "Runner", "Thief", "Orbiter", "Seeker", "Blinker"),
+        classes=("Adventurer", "Creature", "GameEngine", "Room"),
+        diagram_words="adventurer|creature|brawler|orbiter",
     ),
 }
 
@@ -74,4 +74,5 @@ def assignment_of(settings: Settings) -> Assignment:
         tuple(settings.outline.scripts),
         has_diagram=settings.has_diagram,
         terms=tuple(settings.terms),
+        classes=tuple(settings.outline.classes),
     )

@@ -63,7 +63,7 @@ class Settings:
     outline: Outline = field(default_factory=Outline)
     has_diagram: bool = False  # whether the checks ask for a class diagram
     terms: list[str] = field(default_factory=list)  # that comments must point out
-    starter_comments: list[str] = field(default_factory=list)  # lines that name one of them
+    starter_lines: list[str] = field(default_factory=list)  # only if there are terms
     # What a team could hand in from the site: its diagrams' sources, and its game's fingerprint.
     site_pictures: list[str] = field(default_factory=list)
     site_game: str = ""

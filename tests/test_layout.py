@@ -58,6 +58,10 @@ def test_no_modules_import_each_other_in_a_circle(folder, package):
     [
         ("autograder", ("coursepack", "rotla", "guessing_game")),
         ("autograder.sandbox", tuple(f"autograder.{name}" for name in ASSIGNMENTS)),
+        *(
+            (f"autograder.{part}", tuple(f"autograder.{name}" for name in ASSIGNMENTS))
+            for part in ("proxies", "documents", "diagram")
+        ),
         ("autograder.guessing_game", ("autograder.rotla", "autograder.checks")),
         ("autograder.rotla", ("autograder.guessing_game", "autograder.checks")),
         ("autograder.rotla.referee", ("autograder.rotla.captures", "autograder.rotla.play")),

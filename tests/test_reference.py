@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from autograder.assignments import ASSIGNMENTS
-from autograder.rotla.documents.terms import terms_in
+from autograder.documents.terms import terms_in
 from coursepack.generate.reference import run_solution
 from coursepack.generate.starter import strip
 

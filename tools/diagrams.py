@@ -8,17 +8,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.rotla.diagram.compare import DiagramComparison, compare
-from autograder.rotla.diagram.model import PICTURE, Box
-from autograder.rotla.diagram.read import read_diagram
-from autograder.rotla.review.source import Source
+from autograder.diagram.compare import DiagramComparison, compare
+from autograder.diagram.model import PICTURE, Box
+from autograder.diagram.read import read_diagram
+from autograder.documents.source import Source
 from coursepack.course import Course
 from coursepack.generate.settings import make_settings
 from coursepack.uploads.ocr import read_picture
 from tools import sample_diagrams as samples
 
 COURSE = Course(Path(__file__).parent.parent)
-SITE = make_settings(COURSE, "rotla").site_pictures
+SETTINGS = make_settings(COURSE, "rotla")
+SITE = SETTINGS.site_pictures
 SOLUTIONS = [COURSE.reference("rotla"), *sorted(COURSE.root.glob("verification/solutions/rotla/*"))]
 KINDS = ("lacking", "extra", "inheritance")
 Differences = set[tuple[str, str]]  # a kind, and a class
@@ -47,7 +48,7 @@ def compared(solution: Path, name: str, data: bytes) -> DiagramComparison:
         drawings = [read_picture(name, data)]
     if drawings[0].unread:
         sys.exit(f"{name} was not read: {drawings[0].unread}")
-    return compare(source.code, drawings, SITE)
+    return compare(source.code, drawings, SETTINGS)
 
 
 def reported(result: DiagramComparison) -> Differences:

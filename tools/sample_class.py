@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.rotla.diagram.model import Box
+from autograder.diagram.model import Box
 from tools import sample_diagrams as samples
 from tools.diagrams import SITE, SOLUTIONS, planted
 

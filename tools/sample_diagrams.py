@@ -15,8 +15,8 @@ from urllib.parse import quote
 import typst
 from PIL import Image, ImageChops, ImageFilter
 
-from autograder.rotla.diagram.model import Box
-from autograder.rotla.review.source import Source
+from autograder.diagram.model import Box
+from autograder.documents.source import Source
 from coursepack.generate import plantuml
 
 Boxes = list[Box]

@@ -11,12 +11,12 @@ from gradescope_utils.autograder_utils.decorators import number, tags, weight
 from pytest import approx
 
 from autograder.faults import Failure
-from autograder.proxies.session import chance
+from autograder.proxies.session import Session, chance
 from autograder.proxies.student import printed, raises, run, student, will_type
 from autograder.sandbox.remote import CASE_SECONDS
 
 __all__ = ["about", "approx", "chance", "check", "fails", "printed", "raises", "require", "run"]
-__all__ += ["student", "will_type"]
+__all__ += ["student", "will_type", "expect_comments", "expect_diagram", "expect_readme"]
 
 Test = TypeVar("Test", bound=Callable[..., None])
 
@@ -41,6 +41,25 @@ def check(
         return test
 
     return decorate
+
+
+def expect_readme(*headings: str) -> None:
+    from autograder.documents import expect  # slow to load, and many assignments do without
+
+    for heading in headings:
+        expect.readme_part(Session.now().lab, heading)
+
+
+def expect_comments(*terms: str) -> None:
+    from autograder.documents import expect
+
+    expect.comments_on(Session.now().lab, terms)
+
+
+def expect_diagram() -> None:
+    from autograder.documents import expect
+
+    expect.class_diagram(Session.now().lab)
 
 
 def require(condition: object, message: str) -> None:

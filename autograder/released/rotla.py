@@ -9,14 +9,15 @@ from typing import Any
 
 import pytest
 
+from autograder.documents import comments, files, outline, readme, review, terms, topics
 from autograder.faults import Case
 from autograder.released import rules_of
 from autograder.released.common import Adapter, FirstLab, adapt_arguments, provide
 from autograder.rotla import boards, captures, record, validation
-from autograder.rotla.documents import files, readme, topics
 from autograder.rotla.figures import Figures
 from autograder.rotla.play import batches, blame, games, runs, unwatched, verdicts
 from autograder.rotla.referee import game, position, story, verdict
+from autograder.rotla.review import flags
 
 CHECKS = Path(__file__).parents[1] / "checks" / "rotla"
 RUN_ONCE = runs.Runs.run
@@ -44,6 +45,11 @@ def restore_names(values: dict[str, Any]) -> None:
     runs.Runs.run = _run  # type: ignore[method-assign]
     provide("autograder.rotla.soundness", validation)
     provide("autograder.rotla.play.evidence", unseen=blame.unseen)
+    provide("autograder.rotla.documents", __path__=[])
+    for module in (files, outline, readme, terms, topics):
+        provide(module.__name__.replace(".documents", ".rotla.documents"), module)
+    provide("autograder.rotla.review.comments", comments)
+    vars(flags).update(review_diagram=review.review_diagram)
     vars(games).update(Plan=games.GamePlan)
     vars(verdict).update(Summary=verdict.GameSummary)
     _restore_names_of_first_release(values)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
+from autograder.diagram.compare import compare
+from autograder.documents.review import DIAGRAM_FLAGS, UNREAD_DIAGRAMS
 from autograder.report.results_json import from_results
-from autograder.rotla.diagram.compare import compare
 from autograder.rotla.review import games
-from autograder.rotla.review.flags import DIAGRAM_FLAGS, UNREAD_DIAGRAMS
 from autograder.settings import Settings
 from coursepack.batch.rows import ScoreRow
 from coursepack.batch.workers import cores
@@ -55,7 +55,7 @@ def _compare_pictures(rows: list[ScoreRow], reports: Path, settings: Settings) -
         upload = read_upload(reports / f"{row.submission.report}.zip", settings)
         read = {path: read_picture(path, data) for path, data in upload.pictures.items()}
         if upload.drawings:
-            found = compare(upload.parsed.code, upload.drawings_with(read), settings.site_pictures)
+            found = compare(upload.parsed.code, upload.drawings_with(read), settings)
             row.flags = with_diagram_flags(row.flags, found.flags)
         return any(drawing.needs_ocr for drawing in read.values())
 

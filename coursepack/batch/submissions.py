@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.assignments import ASSIGNMENTS
 from autograder.layout import Layout
 from autograder.submission.clutter import Place, is_clutter
 from autograder.submission.listing import Kind
@@ -91,15 +92,19 @@ def _require_a_class(
 ) -> None:
     """Stop if the solution's own files are at the top, so that the folder is one team's."""
 
+    layouts = [layout, *(each.layout for each in ASSIGNMENTS.values())]
+    marks = {name for each in layouts for name in each.marks}
+    marks |= {name.lower() for each in ASSIGNMENTS.values() for name in each.captures}
+
     def marks_in(names: Collection[str]) -> list[str]:
-        return sorted(name for name in names if name.lower() in layout.marks)
+        return sorted(name for name in names if name.lower() in marks)
 
     folders = [name for name, kind in kinds.items() if kind == "folder"]
     signs = marks_in(kinds)
     # Beside other teams' folders, such a file is only a stray.
-    if signs and any(marks_in(tree.entries((*place, name))) for name in folders[:5]):
+    if signs and any(signs[0] in tree.entries((*place, name)) for name in folders[:5]):
         signs = []
-    for package in set(layout.packages) & set(folders):
+    for package in {name for each in layouts for name in each.packages} & set(folders):
         if any(name.endswith(".py") for name in tree.entries((*place, package))):
             signs = [f"{package}/"]
     tree.entries(place)  # a zip is read at the level that was listed last

@@ -28,7 +28,7 @@ def run(course: Course, args: argparse.Namespace) -> int:
         app = make_app(session)
         server = make_server(HOST, args.port, app, threaded=True, fd=listener.fileno())
         print(f"{session.assignment.title}: {left} of {len(teams)} left to mark{part}.")
-        if session.name == "rotla" and not ocr_version():
+        if session.has_diagram and not ocr_version():
             print(f"Pictures are shown but not read: {NO_OCR}.")
         print(f"Marks are saved to {marks_file.path} as you type. Ctrl-C stops the page.")
         print(f"Open http://{HOST}:{listener.getsockname()[1]}/", flush=True)

@@ -64,7 +64,7 @@ def make_settings(course: Course, assignment: str) -> Settings:
         outline=outline,
         has_diagram=has_diagram,
         terms=terms,
-        starter_comments=[line for line in lines if line and terms],
+        starter_lines=[line for line in lines if line and terms],
         site_pictures=[decode(path.read_bytes()) for path in pictures],
         site_game=_site_game(course.reference(assignment) / "SingleGameRun.txt"),
     )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from autograder.rotla.diagram.model import PLAIN, USES, Box, ancestors
+from autograder.diagram.model import PLAIN, USES, Box, ancestors
 from coursepack.marking.layout import BoxLayout, Frame, Point
 
 STEP = 10  # pixels

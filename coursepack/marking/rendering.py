@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from autograder.rotla.diagram.model import DRAWIO, Box, Drawing
-from autograder.rotla.review.comments import Comment, by_term
+from autograder.diagram.model import DRAWIO, Box, Drawing
+from autograder.documents.comments import Comment, by_term
 from autograder.settings import Settings
 from autograder.submission.documents import PICTURES
 from autograder.text import decode
@@ -66,7 +66,7 @@ def render_upload(copy: Path | None, settings: Settings | None) -> RenderedUploa
     code, (readme, note) = styled.result()
     excerpts = {
         term: [_excerpt(each, code[each.file]) for each in comments[:COMMENTS_A_TERM]]
-        for term, comments in by_term(upload.parsed.comments).items()
+        for term, comments in by_term(upload.parsed.comments, upload.parsed.terms).items()
     }
     return RenderedUpload(upload, code, readme, note, files, diagram.result(), excerpts)
 

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from autograder.rotla.diagram.model import Drawing
+from autograder.assignments import assignment_of
+from autograder.diagram.model import Drawing
 from coursepack.course import Course
 from coursepack.errors import CourseError
 from coursepack.generate.settings import make_settings
@@ -74,6 +75,7 @@ class MarkingSession:
         name, self.assignment = results.find_assignment(course.config)
         self.name, self.part = name, part
         self.settings = make_settings(course, name) if name in course.programs else None
+        self.has_diagram = bool(self.settings and assignment_of(self.settings).has_diagram)
         self.guide = read_guide(course, name)
         self._class_list = lru_cache(1)(self._read_class_list)
         self._progress = lru_cache(1)(self._read_progress)

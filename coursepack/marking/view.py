@@ -8,10 +8,9 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from autograder.diagram import compare
 from autograder.report.outcome import Outcome
 from autograder.report.results_json import from_results
-from autograder.rotla.diagram import compare
-from autograder.rotla.diagram.model import Drawing
 from coursepack.marking.anonymise import Anonymiser
 from coursepack.marking.session import ListedTeam, MarkingSession
 from coursepack.records.deductions import COMMENT
@@ -22,7 +21,7 @@ from coursepack.uploads.contents import Upload
 from coursepack.uploads.ocr import is_quick
 
 # The tab on which a rubric line is judged, by the parts that it has automatic points for.
-TABS = {"design": "comments", "readme": "readme", "diagram": "diagram"}
+TABS = {"design": "comments", "comments": "comments", "readme": "readme", "diagram": "diagram"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,6 @@ class Findings:
     """The result of comparing the team's diagram with its code."""
 
     comparison: compare.DiagramComparison
-    verdicts: list[tuple[Drawing, str]]
     pending: bool  # OCR is still at work
 
 
@@ -39,7 +37,7 @@ def team_page(
 ) -> dict[str, Any]:
     class_list, rendered = session.class_list(), session.rendered(team).result()
     upload, teams = rendered.upload, list(class_list.teams.values())
-    findings = _findings(session, upload, wait_for_ocr) if session.name == "rotla" else None
+    findings = _findings(session, upload, wait_for_ocr) if session.has_diagram else None
     flags = team.entry.flags
     # OCR may have been installed since batch ran, so the page's own comparison is the newer.
     if findings and not findings.pending and upload.drawings and team.entry.status == GRADED:
@@ -66,7 +64,6 @@ def team_page(
         "rendered": rendered,
         "upload": upload,
         "findings": findings,
-        "compare": compare,
         "flags": [_with_titles(flag, class_list.everyone, title) for flag in flags],
         "note": _note(team.entry.note, outcome).replace(team.entry.doubts, "").strip(),
         "missing": partial(_missing, team.entry, upload),
@@ -138,9 +135,8 @@ def _findings(session: MarkingSession, upload: Upload, wait_for_ocr: bool) -> Fi
         if wait_for_ocr or reading.done() or is_quick(pictures[path])
     }
     drawings = upload.drawings_with(read)
-    comparison = compare.compare(upload.parsed.code, drawings, session.settings.site_pictures)
-    verdicts = list(zip(drawings, comparison.verdicts, strict=True))
-    return Findings(comparison, verdicts, pending=len(read) < len(readings))
+    comparison = compare.compare(upload.parsed.code, drawings, session.settings)
+    return Findings(comparison, pending=len(read) < len(readings))
 
 
 def _with_titles(

@@ -8,11 +8,11 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from autograder.assignments import assignment_of
+from autograder.diagram.model import PICTURE, Drawing
+from autograder.diagram.read import MAX_FILES, past_the_limit, read_diagram
+from autograder.documents import files, readme
+from autograder.documents.source import Source
 from autograder.faults import Failure
-from autograder.rotla.diagram.model import PICTURE, Drawing
-from autograder.rotla.diagram.read import MAX_FILES, past_the_limit, read_diagram
-from autograder.rotla.documents import files, readme
-from autograder.rotla.review.source import Source
 from autograder.settings import Settings
 from autograder.submission import Refused, Submission, read_submission
 from autograder.submission.documents import DIAGRAM_SOURCES, PICTURES, TEXT_SUFFIXES
@@ -74,7 +74,6 @@ def read_file(copy: Path, settings: Settings | None, path: str) -> bytes:
 
 
 def _read(copy: Path, settings: Settings | None, use_parser: bool) -> Upload:
-    assignment = settings.assignment if settings else ""
     try:
         listing = _list_files(copy, settings)
     except Refused as refusal:
@@ -91,9 +90,13 @@ def _read(copy: Path, settings: Settings | None, use_parser: bool) -> Upload:
             )
     submission = accepted or _as_one_submission(listing)
     _add_sources(upload, submission.program)
-    # Only RotLA has a diagram. It shows the `rotla` package, if the grader found one.
-    package = ("rotla/" if accepted else "") if assignment == "rotla" else None
-    _parse_sources(upload, package, use_parser)
+    own: tuple[str, ...] = ()  # how the paths of the files with the team's classes start
+    if settings:
+        assignment = assignment_of(settings)
+        upload.parsed = Source(assignment.terms, assignment.kinds)
+        packages = assignment.layout.packages if accepted and not assignment.layout.files else ()
+        own = tuple(f"{name}/" for name in packages) or ("",)
+    _parse_sources(upload, own, use_parser)
     if not settings:
         answers = [path for path in paths if PurePosixPath(path).suffix.lower() in PICTURES]
         # The answers are in the PDF. A picture beside it is most likely one of their figures.
@@ -106,7 +109,7 @@ def _read(copy: Path, settings: Settings | None, use_parser: bool) -> Upload:
     with suppress(Failure):
         upload.readme_path, upload.readme = files.find(work, "README.md")
         upload.team_section = readme.Readme.of(work).team
-    if assignment == "rotla":
+    if assignment_of(settings).has_diagram:
         # Files that are named like a diagram go first, so that the limit drops screenshots.
         found = sorted(
             files.diagrams(work), key=lambda p: not re.search("(?i)class|diagram|uml", p)
@@ -128,13 +131,12 @@ def _add_sources(upload: Upload, program: dict[str, bytes]) -> None:
                 upload.problems.append(f"Source past {MAX_TEXT_BYTES // MB} MB is only listed.")
 
 
-def _parse_sources(upload: Upload, package: str | None, use_parser: bool) -> None:
-    """Keeps the classes of files under `package`, and of other files only the syntax errors."""
+def _parse_sources(upload: Upload, own: tuple[str, ...], use_parser: bool) -> None:
+    """Keeps the classes of its own files, and of other files only the syntax errors."""
     others = Source()
     for path, data in upload.sources.items():
         is_python = path.endswith(".py")
-        in_package = is_python and package is not None and path.startswith(package)
-        source = upload.parsed if in_package else others
+        source = upload.parsed if is_python and path.startswith(own) else others
         if not use_parser:
             source.add_outline(path, data, "this or another file defeats Python's parser")
         elif is_python:

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 import pypdfium2
 from PIL import Image, ImageOps
 
-from autograder.rotla.diagram.compare import FEWEST_CLASSES, REQUIRED
-from autograder.rotla.diagram.model import PICTURE, Drawing
-from autograder.rotla.diagram.names import NameMatcher
-from autograder.rotla.diagram.words import find_titles
+from autograder.diagram.compare import FEWEST_CLASSES, REQUIRED
+from autograder.diagram.model import PICTURE, Drawing
+from autograder.diagram.names import NameMatcher
+from autograder.diagram.words import find_titles
 from coursepack.system.cache import cache_path, cached
 from coursepack.uploads import pictures
 from coursepack.uploads.isolation import ReadFailed, isolated

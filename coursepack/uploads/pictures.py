@@ -12,9 +12,9 @@ from xml.etree.ElementTree import Element
 import pypdfium2
 from PIL import Image, ImageOps, ImageStat
 
-from autograder.rotla.diagram.markup import MAX_BYTES, MAX_ELEMENTS, parse_xml
-from autograder.rotla.diagram.model import Unreadable
-from autograder.rotla.diagram.read import IS_HEIC, is_heic
+from autograder.diagram.markup import MAX_BYTES, MAX_ELEMENTS, parse_xml
+from autograder.diagram.model import Unreadable
+from autograder.diagram.read import IS_HEIC, is_heic
 from autograder.text import decode
 from coursepack.uploads.isolation import ReadFailed
 

@@ -7,12 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from autograder.documents import files
+from autograder.documents.readme import Doubtful, Readme, change_note
+from autograder.documents.terms import terms_in
+from autograder.documents.topics import TEAM, VERSION
 from autograder.faults import Failure
 from autograder.released import restore_names
-from autograder.rotla.documents import files
-from autograder.rotla.documents.readme import Doubtful, Readme, change_note
-from autograder.rotla.documents.terms import terms_in
-from autograder.rotla.documents.topics import TEAM, VERSION
 from autograder.submission import Submission
 from coursepack.records.flags import Flag, flags_cell, read_flags
 

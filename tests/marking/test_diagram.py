@@ -12,14 +12,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.rotla.diagram.code import Code
-from autograder.rotla.diagram.compare import compare
-from autograder.rotla.diagram.model import Drawing
-from autograder.rotla.diagram.names import NameMatcher
-from autograder.rotla.diagram.read import read_diagram
+from autograder.diagram.code import Code
+from autograder.diagram.compare import compare
+from autograder.diagram.model import Drawing
+from autograder.diagram.names import NameMatcher
+from autograder.diagram.read import read_diagram
+from coursepack.course import Course
+from coursepack.generate.settings import make_settings
 
 ROOT = Path(__file__).parents[2]
-SITE = [path.read_text() for path in sorted(ROOT.glob("uml/rotla_starter_*.puml"))]
+SETTINGS = make_settings(Course(ROOT), "rotla")
+SITE = SETTINGS.site_pictures
 SOURCE = """
 from abc import ABC, abstractmethod
 from enum import Enum
@@ -57,7 +60,7 @@ def compared(files, source=SOURCE):
         name: text.encode() if isinstance(text, str) else text for name, text in files.items()
     }
     drawings = [each for name, data in encoded.items() for each in read_diagram(name, data)]
-    return compare(code_of(source), drawings, SITE)
+    return compare(code_of(source), drawings, SETTINGS)
 
 
 def plantuml(body):
@@ -275,7 +278,7 @@ def test_names_allow_for_case_plurals_and_misreadings(word, name):
     ],
 )
 def test_words_that_are_no_class_diagram(lines):
-    flags = compare(code_of(SOURCE), [Drawing("d.png", "OCR", lines)], SITE).flags
+    flags = compare(code_of(SOURCE), [Drawing("d.png", "OCR", lines)], SETTINGS).flags
     assert flags == ["diagram was not recognised as a class diagram (d.png)"]
 
 

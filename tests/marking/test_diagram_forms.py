@@ -8,14 +8,14 @@ from urllib.parse import quote
 import pypdfium2
 import pytest
 
-from autograder.rotla.diagram.code import Code
-from autograder.rotla.diagram.compare import compare
-from autograder.rotla.diagram.model import Drawing
-from autograder.rotla.diagram.read import read_diagram
+from autograder.diagram.code import Code
+from autograder.diagram.compare import compare
+from autograder.diagram.model import Drawing
+from autograder.diagram.read import read_diagram
 from coursepack.marking.rendering import render_upload
 from coursepack.uploads.contents import read_upload
 from tests.marking.conftest import SOLUTIONS
-from tests.marking.test_diagram import (
+from tests.marking.test_diagram import SETTINGS, (
     LINKS,
     SOURCE,
     cell,
@@ -252,7 +252,7 @@ def test_bases_that_a_syntax_error_hides_are_a_doubt():
     code = Code()
     code.add_outline("a.py", "class Piece:\n  def (\nclass Seeker(\n  Piece):\n  pass")
     code.finish()
-    result = compare(code, read_diagram("d.puml", b"Piece <|-- Seeker"), [])
+    result = compare(code, read_diagram("d.puml", b"Piece <|-- Seeker"), SETTINGS)
     assert (result.flags, result.unknown_bases) == ([], ["Seeker"])
 
 
@@ -264,7 +264,7 @@ def test_a_member_is_found_whichever_word_is_its_type():
 @pytest.mark.parametrize("title", ["gameEngine", "Game Engine Abstract", "the GameEngine class"])
 def test_words_alone_never_agree_and_prove_nothing(title):
     drawing = Drawing("d.png", "OCR", ["Piece", "Seeker", "Sneaker", "Room", title])
-    result = compare(code_of(SOURCE), [drawing], [])
+    result = compare(code_of(SOURCE), [drawing], SETTINGS)
     assert not result.flags and not result.agrees
     assert "The arrows of d.png were not checked" in result.doubts[0]
 

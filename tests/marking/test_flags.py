@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from autograder.rotla.review.comments import by_term
+from autograder.assignments import ASSIGNMENTS, OO_TERMS
+from autograder.documents.comments import by_term
+from autograder.documents.source import Source
 from autograder.rotla.review.games import game_fingerprint
-from autograder.rotla.review.source import Source
 
 ROOT = Path(__file__).parents[2]
 SOLUTIONS = sorted((ROOT / "verification/solutions/rotla").iterdir())
@@ -16,7 +17,7 @@ CHECKS = ("H5.1", "H6.1")
 
 
 def source_of(text):
-    source = Source()
+    source = Source(OO_TERMS, ASSIGNMENTS["rotla"].kinds)
     source.add("rotla/a.py", text.encode())
     source.finish()
     return source
@@ -69,7 +70,7 @@ def test_each_comment_is_whole(ending):
         'def f():\n    """Acts.\n\n    Polymorphic: each kind has its own."""\n'
         "\n# inheritance polymorphism cohesion identity encapsulation abstraction\n"
     )
-    found = by_term(source_of(text + ending).comments)
+    found = by_term(source_of(text + ending).comments, OO_TERMS)
     assert {term: [each[1:] for each in group] for term, group in found.items() if group} == {
         "Cohesion": [(2, "# Why one class?\n# COHESION: it has one job,\n  # and only one.")],
         "Polymorphism": [(7, "Acts.\n\n    Polymorphic: each kind has its own.")],

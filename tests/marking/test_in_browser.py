@@ -14,7 +14,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
-from autograder.rotla.diagram.model import Drawing
+from autograder.diagram.model import Drawing
 from coursepack.marking.app import make_app
 from coursepack.marking.session import MarkingSession
 from tools.sample_diagrams import typeset
@@ -339,7 +339,7 @@ def test_the_page_does_not_wait_for_ocr(page, addresses, monkeypatch):
     page.goto(addresses["copier"])
     expect(page.locator("#differences")).to_contain_text("Reading the picture")
     finished.set()
-    expect(page.locator("#flags")).to_contain_text("Diagram lacks ")
+    expect(page.locator("#flags")).to_contain_text("not found in it")
     expect(page.locator("#drawn [data-name=Thief]")).to_have_class(re.compile("differs"))
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from autograder.rotla.diagram.model import Box
+from autograder.diagram.model import Box
 from coursepack.marking.diagram_svg import draw_classes
 from coursepack.marking.guide import read_guide
 from coursepack.system import cache
@@ -53,9 +53,11 @@ def test_ocr_reads_a_picture_once(scores, regrade, site, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "cache")
     (scores.parent / "class/odd/class_diagram.svg").unlink()
     regrade()
-    assert flags(scores)["copier"].startswith("diagram lacks Facility, Simulation; captured")
+    assert flags(scores)["copier"].startswith(
+        "diagram was read as words only, and Simulation was not found in it; captured"
+    )
     monkeypatch.setattr(ocr, "isolated", lambda *_: pytest.fail("it was read again"))
-    assert "The diagram lacks Facility, Simulation." in words(site, "copier")
+    assert "Simulation was not found in it." in words(site, "copier")
 
 
 @pytest.mark.slow

@@ -4,8 +4,8 @@ import pytest
 
 from autograder.checks import check, fails
 from autograder.checks.rotla.test_program import test_renderer as renderer
+from autograder.documents.files import find
 from autograder.lab import Lab
-from autograder.rotla.documents.files import find
 from autograder.rotla.play.captured import CapturedGame, CapturedRuns
 from autograder.rotla.play.games import Games
 from autograder.rotla.play.runs import Runs

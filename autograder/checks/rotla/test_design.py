@@ -3,13 +3,13 @@
 from typing import Any
 
 from autograder.checks import check, require
+from autograder.documents.comments import Comment, by_term
 from autograder.faults import Crash
 from autograder.lab import Lab
 from autograder.rotla import names
 from autograder.rotla.captures import parse
 from autograder.rotla.play.games import Games
 from autograder.rotla.play.verdicts import Verdicts
-from autograder.rotla.review.comments import Comment, by_term
 from autograder.rotla.review.flags import review_code
 from autograder.rotla.rules import OWN_RULE
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from autograder.documents.probe import classes
 from autograder.rotla.figures import Figures
 from autograder.rotla.probe.changes import describe_start, totals_of
 from autograder.rotla.probe.hooks import hooks_for, kind_of
@@ -173,6 +174,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     operation.__name__: operation
     for operation in (
         survey,
+        classes,
         roll,
         set_up,
         rooms,

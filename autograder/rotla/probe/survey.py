@@ -4,7 +4,9 @@ parsed here and not in the grader, and before any of it has been imported."""
 import ast
 from typing import Any
 
-from autograder.rotla.review.source import Source
+from autograder.documents.source import Source
+from autograder.documents.terms import TERMS
+from autograder.rotla.names import ADVENTURERS, CREATURES
 from autograder.sandbox.probe.student import StudentCode
 
 # Code that has none of these names and kinds of node cannot depend on the order of a set.
@@ -15,7 +17,7 @@ LONGEST_COMMENT = 20_000
 
 def survey(student: StudentCode) -> dict[str, Any]:
     """The OO comments, the classes, and the shape of `__main__.py`."""
-    source, main = Source(), None
+    source, main = Source(TERMS, (*ADVENTURERS, *CREATURES)), None
     names: set[str] = set()
     idle: list[str] = []
     for path, data in student.sources("rotla").items():

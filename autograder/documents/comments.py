@@ -1,11 +1,11 @@
-"""Finds the comments and docstrings that mention an OO term."""
+"""Finds the comments and docstrings that mention given terms."""
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from autograder.rotla.documents.terms import TERMS, terms_in
+from autograder.documents.terms import TERMS, terms_in
 
 # A pattern is used because Python's own tokenizer stops at a syntax error or at newer syntax.
 TOKEN = re.compile(
@@ -21,30 +21,31 @@ class Comment(NamedTuple):
     line: int
     text: str
 
-    @property
-    def terms(self) -> set[str]:
-        """The terms that it mentions. A line that only lists all six does not count."""
-        by_line = map(terms_in, self.text.split("\n"))
-        return {term for named in by_line if len(named) < len(TERMS) for term in named}
+    def mentions(self, terms: Collection[str]) -> set[str]:
+        """A line that only lists them all, of three or more, does not count."""
+        by_line = (terms_in(line, terms) for line in self.text.split("\n"))
+        return {term for named in by_line if len(named) < max(len(terms), 3) for term in named}
 
 
-def find_comments(path: str, text: str, nodes: list[ast.AST] | None) -> list[Comment]:
-    """`nodes` is None if the file cannot be parsed. Every long string then counts."""
+def find_comments(
+    path: str, text: str, nodes: list[ast.AST] | None, terms: Collection[str]
+) -> list[Comment]:
+    """`nodes` is None if the file was not parsed. Every long string then counts."""
     found = list(_scanned(path, text, long_strings=nodes is None))
     for node in nodes or ():
         if isinstance(node, ast.Expr) and isinstance(said := getattr(node.value, "value", 0), str):
             found.append(Comment(path, node.lineno, said))
-    return sorted(comment for comment in found if terms_in(comment.text))
+    return sorted(comment for comment in found if terms and terms_in(comment.text, terms))
 
 
-def by_term(comments: Iterable[Comment]) -> dict[str, list[Comment]]:
+def by_term(
+    comments: Iterable[Comment], terms: Collection[str] = TERMS
+) -> dict[str, list[Comment]]:
     """Comments with the exact term come first, since "abstract" is often said in passing."""
-    found: dict[str, list[Comment]] = {term: [] for term in TERMS}
-    for comment in comments:
-        for term in comment.terms:
-            found[term].append(comment)
+    mentioned = {comment: comment.mentions(terms) for comment in comments}
+    found = {term: [each for each in mentioned if term in mentioned[each]] for term in terms}
     for term, group in found.items():
-        group.sort(key=lambda each: (term.upper() not in each.text.upper(), len(each.terms)))
+        group.sort(key=lambda each: (term.upper() not in each.text.upper(), len(mentioned[each])))
     return found
 
 

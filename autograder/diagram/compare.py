@@ -6,20 +6,20 @@ to a person. A false difference is worse than a missed one.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from autograder.rotla.diagram.boxes import BoxComparison, compare_boxes, with_code_names
-from autograder.rotla.diagram.code import Code
-from autograder.rotla.diagram.model import DRAWIO, HEIC, MAX_CHARACTERS, PICTURE, Box, Drawing
-from autograder.rotla.diagram.names import NameMatcher
-from autograder.rotla.diagram.notation import read_source
-from autograder.rotla.diagram.words import find_mentions, find_titles, is_site_picture, vocabulary
-from autograder.rotla.names import ADVENTURERS, CREATURES
+from autograder.assignments import assignment_of
+from autograder.diagram.boxes import BoxComparison, compare_boxes, with_code_names
+from autograder.diagram.code import Code
+from autograder.diagram.model import DRAWIO, HEIC, MAX_CHARACTERS, PICTURE, Box, Drawing
+from autograder.diagram.names import NameMatcher
+from autograder.diagram.notation import read_source
+from autograder.diagram.words import find_mentions, find_titles, is_site_picture, vocabulary
+from autograder.settings import Settings
 
 MOST_NAMED = 12
 FEWEST_CLASSES = 3  # whose names a file must have, to be taken for a class diagram
-REQUIRED = (*ADVENTURERS, *CREATURES, "Adventurer", "Creature", "GameEngine", "Room")
 # A file with such a name holds the design from before the code was written.
 NAMES_A_PLAN = re.compile(
     r"(?i)plann|(?<![a-z])(plan|old|initial|original|before|draft)(?![a-z])|(?<!\d)2[\W_]1(?!\d)"
@@ -84,11 +84,8 @@ class DiagramComparison(BoxComparison):
         return bool(self.compared) and not (self.flags or self.doubts)
 
 
-def compare(
-    code: Code, drawings: Sequence[Drawing], site_pictures: Iterable[str]
-) -> DiagramComparison:
-    """`site_pictures` are the PlantUML sources of the site's pictures of the starter."""
-    verdicts = _verdicts(code, drawings, site_pictures)
+def compare(code: Code, drawings: Sequence[Drawing], settings: Settings) -> DiagramComparison:
+    verdicts = _verdicts(code, drawings, settings)
     judged = list(zip(drawings, verdicts, strict=True))
     # A plan counts only if nothing else is, or may be, the class diagram.
     has_later = any(v in (CLASS_DIAGRAM, UNREAD) and not _is_plan(d) for d, v in judged)
@@ -174,12 +171,16 @@ def _best_view(
     )
 
 
-def _verdicts(code: Code, drawings: Sequence[Drawing], site_pictures: Iterable[str]) -> list[str]:
+def _verdicts(code: Code, drawings: Sequence[Drawing], settings: Settings) -> list[str]:
+    assignment = assignment_of(settings)
+    required = (*assignment.kinds, *assignment.classes)
     written = [box.name for box in code.classes]
     in_code = NameMatcher(written)
     # The required names let a class diagram be recognised even if the code has no classes.
-    names = NameMatcher([*written, *(name for name in REQUIRED if not in_code.find(name))])
-    pictures = [vocabulary(read_source("", "PlantUML", text).lines) for text in site_pictures]
+    names = NameMatcher([*written, *(name for name in required if not in_code.find(name))])
+    pictures = [
+        vocabulary(read_source("", "PlantUML", text).lines) for text in settings.site_pictures
+    ]
     own = vocabulary(word for box in code.classes for word in (box.name, *box.fields, *box.methods))
     verdicts, size = [], 0
     for drawing in drawings:

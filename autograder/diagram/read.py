@@ -6,11 +6,11 @@ from itertools import islice
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
-from autograder.rotla.diagram.drawio import read_drawio
-from autograder.rotla.diagram.embedded import in_pdf, in_png, in_svg
-from autograder.rotla.diagram.markup import MAX_BYTES, parse_xml
-from autograder.rotla.diagram.model import HEIC, PICTURE, Drawing, Unreadable
-from autograder.rotla.diagram.notation import read_blocks, read_source
+from autograder.diagram.drawio import read_drawio
+from autograder.diagram.embedded import in_pdf, in_png, in_svg
+from autograder.diagram.markup import MAX_BYTES, parse_xml
+from autograder.diagram.model import HEIC, PICTURE, Drawing, Unreadable
+from autograder.diagram.notation import read_blocks, read_source
 from autograder.submission.documents import PICTURES
 from autograder.text import decode
 

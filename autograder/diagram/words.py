@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from itertools import pairwise
 
-from autograder.rotla.diagram.members import MARKUP
-from autograder.rotla.diagram.names import NameMatcher, lookalike_key
+from autograder.diagram.members import MARKUP
+from autograder.diagram.names import NameMatcher, lookalike_key
 
 DECORATIONS = {"abstract", "class", "interface", "enum", "abc", "dataclass"}
 MOST_PARTS = 5  # of a name, as GameEngine has two

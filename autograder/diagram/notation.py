@@ -7,10 +7,10 @@ understood is kept as unplaced text, and nothing is claimed of the classes that 
 import re
 from collections.abc import Callable, Iterator
 
-from autograder.rotla.diagram import model
-from autograder.rotla.diagram.members import ABSTRACT, add_row
-from autograder.rotla.diagram.model import Box, Drawing, Unreadable
-from autograder.rotla.diagram.names import normalised
+from autograder.diagram import model
+from autograder.diagram.members import ABSTRACT, add_row
+from autograder.diagram.model import Box, Drawing, Unreadable
+from autograder.diagram.names import normalised
 
 # Every repeat is bounded, so that no line can make a pattern slow.
 NAME = r'(?:"[^"]{1,80}"|`[^`]{1,80}`|(?:(?<![^ ])\.)?\w{1,80}(?:(?:\.|::)\w{1,80}){0,8})'

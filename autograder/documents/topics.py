@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from autograder.rotla.documents.outline import WORD, ReadmeLine
-from autograder.rotla.documents.terms import is_misspelt
+from autograder.documents.outline import WORD, ReadmeLine
+from autograder.documents.terms import is_misspelt
 
 LONGEST_LABEL, LONGEST_HEADING = 12, 30  # words
 

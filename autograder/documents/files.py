@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Protocol
 
+from autograder.assignments import assignment_of
+from autograder.documents.terms import is_misspelt
 from autograder.faults import Failure
-from autograder.rotla.documents.terms import is_misspelt
 from autograder.settings import Settings
 from autograder.submission import Submission
 from autograder.submission.documents import DIAGRAM_SOURCES, PICTURES, TEXT_SUFFIXES
@@ -64,6 +65,7 @@ def text_files(work: Work) -> Iterator[str]:
 
 def diagrams(work: Work) -> Iterator[str]:
     """The files that are a picture, or the source or text drawing of a class diagram."""
+    words = assignment_of(work.settings).diagram_words
     for path, data in work.submission.documents.items():
         suffix = PurePosixPath(path).suffix.lower()
         if suffix in PICTURES:
@@ -74,7 +76,7 @@ def diagrams(work: Work) -> Iterator[str]:
         boxes = re.search("(?i)uml|diagram", path) and len(BOX_EDGE.findall(text)) >= LEAST_EDGES
         source = suffix in DIAGRAM_SOURCES - {".xml"} or DIAGRAM_START.search(text) or boxes
         drawn = suffix in DIAGRAM_SOURCES and ("<mxfile" in text or "<svg" in text)
-        if drawn or (source and re.search("(?i)adventurer|creature|brawler|orbiter", text)):
+        if drawn or (source and re.search(words, text, re.IGNORECASE)):
             yield path
 
 

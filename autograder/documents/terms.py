@@ -1,6 +1,7 @@
-"""Finds the six OO terms in a line of text, in any form and however they are misspelt."""
+"""Finds OO terms in a line of text, in any form and however they are misspelt."""
 
 import re
+from collections.abc import Collection
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -19,10 +20,22 @@ _MAY_BE_A_TERM = re.compile(r"\b(?:[ei][mn]|ab|as|po|pl|co|ch|id|ih|ec)[a-z]{5,1
 _OTHER_WORDS = {"identify", "indemnity", "abstractmethod", "abstention", "escalation", "abreaction"}
 
 
-def terms_in(line: str) -> set[str]:
+def terms_in(line: str, terms: Collection[str] = TERMS) -> set[str]:
+    """The six in TERMS are known best. Any other is found by its stem, or with a slip in it."""
     line = line.lower()
-    spelt = {term for term, stem in TERMS.items() if re.search(stem, line)}
-    return spelt.union(filter(None, map(_meant, _MAY_BE_A_TERM.findall(line))))
+    found = {term for term in terms if re.search(TERMS.get(term) or _stem(term), line)}
+    found.update(filter(None, map(_meant, _MAY_BE_A_TERM.findall(line))))
+    for term in (term for term in terms if term not in TERMS and term not in found):
+        alike = re.findall(rf"\b{re.escape(term[:2].lower())}[a-z]{{4,20}}\b", line[:2000])
+        if any(
+            is_misspelt(word, term.lower(), 0.86) and word not in term.lower() for word in alike
+        ):
+            found.add(term)
+    return found.intersection(terms)
+
+
+def _stem(term: str) -> str:
+    return r"(?<![a-z])" + r"[\W_]?".join(map(re.escape, term.lower().removesuffix("y").split()))
 
 
 def is_misspelt(word: str, right: str, likeness: float = 0.8) -> bool:

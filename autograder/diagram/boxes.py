@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from autograder.rotla.diagram.code import Code
-from autograder.rotla.diagram.model import Box, ancestors
-from autograder.rotla.diagram.names import NameMatcher, normalised
-from autograder.rotla.diagram.words import find_mentions, title_words
+from autograder.diagram.code import Code
+from autograder.diagram.model import Box, ancestors
+from autograder.diagram.names import NameMatcher, normalised
+from autograder.diagram.words import find_mentions, title_words
 
 # A diagram may show these without the code naming them.
 LIBRARY = """ABC ABCMeta Protocol Generic Enum IntEnum StrEnum NamedTuple Exception Random object
-list dict set tuple str int float bool deque ArgumentParser main rotla""".split()  # noqa: SIM905
+list dict set tuple str int float bool deque ArgumentParser main""".split()  # noqa: SIM905
 
 Bases = dict[str, list[str]]  # by class
 

@@ -9,10 +9,10 @@ from itertools import islice
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
-from autograder.rotla.diagram.drawio import read_drawio
-from autograder.rotla.diagram.markup import MAX_BYTES, inflate, parse_xml
-from autograder.rotla.diagram.model import Drawing
-from autograder.rotla.diagram.notation import read_blocks, read_source
+from autograder.diagram.drawio import read_drawio
+from autograder.diagram.markup import MAX_BYTES, inflate, parse_xml
+from autograder.diagram.model import Drawing
+from autograder.diagram.notation import read_blocks, read_source
 from autograder.text import decode
 
 MAX_PARTS = 2000  # the chunks of a PNG, or the streams of a PDF

@@ -8,11 +8,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from autograder.rotla.diagram import model
-from autograder.rotla.diagram.drawio.cells import TOUCHING, Cell, Rectangle
-from autograder.rotla.diagram.members import ABSTRACT, add_row
-from autograder.rotla.diagram.model import Box, Unreadable
-from autograder.rotla.diagram.words import title_of, title_words
+from autograder.diagram import model
+from autograder.diagram.drawio.cells import TOUCHING, Cell, Rectangle
+from autograder.diagram.members import ABSTRACT, add_row
+from autograder.diagram.model import Box, Unreadable
+from autograder.diagram.words import title_of, title_words
 
 OUTLINES = {"rectangle", "rect", "swimlane", "table"}
 MEMBER = re.compile(r"^[-+#~] ?\w+( \w+)? ?([:(]|$)|\w\((\)|[a-z])")  # as only UML writes a row

@@ -6,7 +6,7 @@ from html import unescape
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from autograder.rotla.diagram.model import Unreadable
+from autograder.diagram.model import Unreadable
 
 MAX_BYTES = 8 * 2**20
 MAX_ELEMENTS = 50_000

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from autograder.rotla.diagram import model
-from autograder.rotla.diagram.model import Box
-from autograder.rotla.diagram.names import singular
+from autograder.diagram import model
+from autograder.diagram.model import Box
+from autograder.diagram.names import singular
 
 MINOR_BASES = re.compile(r"(Enum|Flag|Exception|Error|Warning|NamedTuple|TypedDict|TestCase)$")
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -36,11 +36,13 @@ class Code:
         classes = [node for node in statements if isinstance(node, ast.ClassDef)]
         for node in classes:
             self._add_class(path, node, aliases, nested=False)
+        package = path.partition("/")[0]
+        self.other_names.append(package)
         for each in ast.walk(tree):
             if isinstance(each, ast.Import):
                 self.other_names += [name.name for name in each.names]
             elif isinstance(each, ast.ImportFrom):
-                if not each.level and not (each.module or "").startswith("rotla"):
+                if not each.level and not (each.module or "").startswith(package):
                     self.other_names += [name.name for name in each.names]
             elif isinstance(each, ast.ClassDef):
                 self.other_names.append(each.name)

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
-from autograder.rotla.diagram import model
-from autograder.rotla.diagram.drawio.boxes import find_boxes
-from autograder.rotla.diagram.drawio.cells import read_cells
-from autograder.rotla.diagram.drawio.edges import add_edges
-from autograder.rotla.diagram.markup import MAX_BYTES, inflate, parse_xml
-from autograder.rotla.diagram.model import Drawing, Unreadable
+from autograder.diagram import model
+from autograder.diagram.drawio.boxes import find_boxes
+from autograder.diagram.drawio.cells import read_cells
+from autograder.diagram.drawio.edges import add_edges
+from autograder.diagram.markup import MAX_BYTES, inflate, parse_xml
+from autograder.diagram.model import Drawing, Unreadable
 
 MAX_CELLS = 5_000
 

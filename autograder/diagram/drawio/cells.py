@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from autograder.rotla.diagram.markup import html_lines
+from autograder.diagram.markup import html_lines
 
 TOUCHING = 5  # pixels
 

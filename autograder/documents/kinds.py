@@ -2,13 +2,12 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from autograder.rotla.diagram.code import FUNCTIONS, Code
-from autograder.rotla.diagram.model import ancestors
-from autograder.rotla.diagram.names import singular
-from autograder.rotla.names import ADVENTURERS, CREATURES
+from autograder.diagram.code import FUNCTIONS, Code
+from autograder.diagram.model import ancestors
+from autograder.diagram.names import singular
 
 NAMES_A_KIND = re.compile(r"(?i)name|kind|type|class|role|symbol|initial|letter|char|code|icon")
 NAME_ITSELF = re.compile(r"_*(name|kind|type|class)_*")
@@ -44,14 +43,14 @@ def find_questions(path: str, nodes: list[ast.AST]) -> Iterator[Question]:
                             yield Question(path, subject.lineno, asker.name, word, about_kind)
 
 
-def about_kinds(questions: list[Question], code: Code) -> list[Question]:
-    """Each class's first question whose word is one of its subclasses or a kind of piece."""
+def about_kinds(questions: list[Question], code: Code, known: Iterable[str]) -> list[Question]:
+    """Each class's first question whose word is one of its subclasses or a known kind."""
     bases = {box.name: box.bases for box in code.classes}
     subclasses: dict[str, set[str]] = {}
     for name in bases:
         for base in ancestors(name, bases):
             subclasses.setdefault(base, set()).update((singular(name), name[0]))
-    pieces = {singular(kind) for kind in (*ADVENTURERS, *CREATURES)}
+    pieces = {singular(kind) for kind in known}
     found: dict[str, Question] = {}
     for question in sorted(questions):
         kinds, word = subclasses.get(question.asker, set()), singular(question.word)

@@ -9,10 +9,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from autograder.rotla.diagram import model
-from autograder.rotla.diagram.drawio.boxes import Page, Shape
-from autograder.rotla.diagram.drawio.cells import TOUCHING, Cell, Rectangle
-from autograder.rotla.diagram.model import Unreadable, ancestors
+from autograder.diagram import model
+from autograder.diagram.drawio.boxes import Page, Shape
+from autograder.diagram.drawio.cells import TOUCHING, Cell, Rectangle
+from autograder.diagram.model import Unreadable, ancestors
 
 NEAR = 20  # how far from a box, in pixels, a line may end and still be meant for it
 MAX_PAIRS = 100_000  # of loose ends and stretches of line, to look for trunks among

@@ -2,7 +2,7 @@
 
 import re
 
-from autograder.rotla.diagram.model import Box
+from autograder.diagram.model import Box
 
 MARKUP = re.compile(r"\{[^{}]*\}|«[^«»]*»|<<[^<>]*>>|</?(?:[biu]|color|size|font)\b[^<>]*>")
 NOT_NAMES = {"def", "self", "static", "abstract", "final", "void", "public", "private", "protected"}

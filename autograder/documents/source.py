@@ -4,15 +4,18 @@ Hostile source can crash Python's parser, so callers run this in a separate proc
 """
 
 import ast
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from autograder.rotla.diagram.code import Code
-from autograder.rotla.review.comments import Comment, find_comments
-from autograder.rotla.review.kinds import Question, about_kinds, find_questions
+from autograder.diagram.code import Code
+from autograder.documents.comments import Comment, find_comments
+from autograder.documents.kinds import Question, about_kinds, find_questions
 
 
 @dataclass
 class Source:
+    terms: Collection[str] = ()  # those whose comments are kept
+    kinds: Collection[str] = ()  # the classes that a class might ask whether it is
     code: Code = field(default_factory=Code)
     comments: list[Comment] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
@@ -29,7 +32,7 @@ class Source:
         else:
             nodes = list(ast.walk(tree))
             self.code.add(path, tree)
-            self.comments += find_comments(path, _text(data), nodes)
+            self.comments += find_comments(path, _text(data), nodes, self.terms)
             try:
                 self.questions += find_questions(path, nodes)
             except RecursionError:  # hundreds of chained calls in one expression
@@ -41,11 +44,11 @@ class Source:
         """Reads what it can without Python's parser, for a file on which the parser fails."""
         self.unparsed[path] = reason
         self.code.add_outline(path, _text(data))
-        self.comments += find_comments(path, _text(data), None)
+        self.comments += find_comments(path, _text(data), None, self.terms)
 
     def finish(self) -> None:
         self.code.finish()
-        self.questions = about_kinds(self.questions, self.code)
+        self.questions = about_kinds(self.questions, self.code, self.kinds)
 
 
 def _text(data: bytes) -> str:

@@ -10,11 +10,11 @@ from contextlib import suppress
 from itertools import groupby, islice, takewhile
 from pathlib import PurePosixPath
 
+from autograder.documents import topics
+from autograder.documents.files import DIAGRAM_START, Work, find, text_files
+from autograder.documents.outline import WORD, ReadmeLine, read_lines, visible
+from autograder.documents.topics import Topic, certainty, is_only_a_topic, mentions, people_in
 from autograder.faults import Failure
-from autograder.rotla.documents import topics
-from autograder.rotla.documents.files import DIAGRAM_START, Work, find, text_files
-from autograder.rotla.documents.outline import WORD, ReadmeLine, read_lines, visible
-from autograder.rotla.documents.topics import Topic, certainty, is_only_a_topic, mentions, people_in
 from autograder.text import decode, printable
 
 MOST_LINES = 2000

@@ -1,0 +1,1 @@
+"""Reads what a team hands in besides its program: the README, its comments and its diagram."""

@@ -1,1 +1,0 @@
-"""Finds and reads the documents that a team hands in with its code, such as the README."""

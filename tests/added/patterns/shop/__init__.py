@@ -1,0 +1,1 @@
+"""A till that shows three design patterns. This fixture is model-written."""
