@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 import pypdfium2
 from PIL import Image, ImageOps
 
-from autograder.diagram.compare import FEWEST_CLASSES, REQUIRED
+from autograder.assignments import ASSIGNMENTS
+from autograder.diagram.compare import FEWEST_CLASSES
 from autograder.diagram.model import PICTURE, Drawing
 from autograder.diagram.names import NameMatcher
 from autograder.diagram.words import find_titles
@@ -27,6 +28,7 @@ OCR_SECONDS, TEXT_SECONDS = 300, 20  # to read one file, with OCR and without
 SIDE = 3000  # pixels, to which a picture is scaled
 MOST_PAGES = 4  # that OCR reads of one PDF
 MOST_LETTERS = 20_000  # of a page
+REQUIRED = [name for each in ASSIGNMENTS.values() for name in (*each.kinds, *each.classes)]
 LITTLE_TEXT = 300  # characters; a page with fewer may have its other letters drawn as curves
 SMALLEST_PICTURE = 100  # pixels on a side; less is an icon or a shadow
 

@@ -15,8 +15,9 @@ from autograder.diagram.read import read_diagram
 from coursepack.marking.rendering import render_upload
 from coursepack.uploads.contents import read_upload
 from tests.marking.conftest import SOLUTIONS
-from tests.marking.test_diagram import SETTINGS, (
+from tests.marking.test_diagram import (
     LINKS,
+    SETTINGS,
     SOURCE,
     cell,
     code_of,
