@@ -71,7 +71,7 @@ def assignment_of(settings: Settings) -> Assignment:
     """One that staff added is known by the outline of its reference solution."""
     return ASSIGNMENTS.get(settings.assignment) or Assignment(
         Layout.of(settings.outline.files),
-        tuple(settings.outline.scripts),
+        tuple(settings.outline.files),
         has_diagram=settings.has_diagram,
         terms=tuple(settings.terms),
         classes=tuple(settings.outline.classes),

@@ -4,6 +4,7 @@ import contextlib
 import sys
 import time
 import traceback
+from base64 import b64decode
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
@@ -60,6 +61,7 @@ def _run(
 ) -> Outcome:
     name, assignment = settings.assignment, assignment_of(settings)
     submission = read_submission(upload, assignment.layout, settings.starter_fingerprint)
+    submission.program.update({path: b64decode(data) for path, data in settings.data.items()})
     cases = Cases(settings.seed, name, replay)
     story = ReplayLog(recording=cases.one_only)
     remote = Remote(

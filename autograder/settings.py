@@ -36,7 +36,6 @@ class Outline:
     """What is public of the reference solution, since the starter shows it too."""
 
     files: list[str] = field(default_factory=list)  # of Python
-    scripts: list[str] = field(default_factory=list)  # those of them that are run
     homes: dict[str, list[str]] = field(default_factory=dict)  # the modules that define each name
     classes: list[str] = field(default_factory=list)
 
@@ -61,6 +60,7 @@ class Settings:
     starter_fingerprint: str
     figures: dict[str, float] = field(default_factory=dict)  # those that the term sets
     outline: Outline = field(default_factory=Outline)
+    data: dict[str, str] = field(default_factory=dict)  # files that every solution gets, in base 64
     has_diagram: bool = False  # whether the checks ask for a class diagram
     terms: list[str] = field(default_factory=list)  # that comments must point out
     starter_lines: list[str] = field(default_factory=list)  # only if there are terms

@@ -52,7 +52,6 @@ def load(shipped, tmp_path):
         ("    #   treasure_to_win", "      treasure_to_win", ["indentation"]),
         ("    # rules:  #", "     rules:  #", ["indentation"]),
         ("2022-09-14 20:00", "0202-09-14 20:00", ["written.due", "202 is not a year"]),
-        ("  rotla:", "  rotal:", ["rotal.rubric", "only guessing_game and rotla have checks"]),
         ("  written:", "  faq:", ["assignments.faq", "choose another"]),
         ("  written:", "  ../Project 3:", ["as in project3"]),
         ("    status: open", "\tstatus: open", ["not tabs"]),

@@ -12,11 +12,20 @@ from pytest import approx
 
 from autograder.faults import Failure
 from autograder.proxies.session import Session, chance
-from autograder.proxies.student import printed, raises, run, student, will_type
+from autograder.proxies.student import (
+    printed,
+    raises,
+    read_file,
+    run,
+    student,
+    will_type,
+    write_file,
+)
 from autograder.sandbox.remote import CASE_SECONDS
 
 __all__ = ["about", "approx", "chance", "check", "fails", "printed", "raises", "require", "run"]
 __all__ += ["student", "will_type", "expect_comments", "expect_diagram", "expect_readme"]
+__all__ += ["read_file", "write_file"]
 
 Test = TypeVar("Test", bound=Callable[..., None])
 

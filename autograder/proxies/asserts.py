@@ -13,11 +13,18 @@ from pathlib import Path
 from types import CodeType, TracebackType
 from typing import Any, NamedTuple
 
+from autograder.proxies.proxy import type_of
 from autograder.proxies.session import Session
 
-SOURCES = {"student", "run", "printed", "raises"}  # whatever comes from these is the student's
+SOURCES = {
+    "student",
+    "run",
+    "printed",
+    "raises",
+    "read_file",
+}  # whatever comes from these is the student's
 NEEDS_WATCHING = re.compile(rb"(?m)^\s*assert\b|\bstudent\.\w|\brun\(")
-NOTE = "@note"  # a name that no check can have
+NOTE, TYPE = "@note", "@type"  # names that no check can have
 # What using a value of the wrong type or size raises, as in len(None).
 MISUSE = (TypeError, AttributeError, LookupError, ValueError, ArithmeticError, StopIteration)
 
@@ -92,7 +99,7 @@ class _Loader(SourceFileLoader):
         return compile(ast.fix_missing_locations(watched), self.path, "exec", optimize=0)
 
     def exec_module(self, module: Any) -> None:
-        vars(module)[NOTE] = note
+        vars(module).update({NOTE: note, TYPE: type_of})
         super().exec_module(module)
 
 
@@ -171,6 +178,9 @@ class _Wrapper:
         # What has no value of its own, such as a keyword, leaves its parts to its parent.
         owner = parent if isinstance(node, ast.keyword | ast.Starred | ast.Slice) else node
         fields = {name: self.copy(part, owner, is_watched) for name, part in ast.iter_fields(node)}
+        match node:
+            case ast.Call(ast.Name("type"), [_]):
+                fields["func"] = ast.Name(TYPE, ast.Load())
         made = ast.copy_location(type(node)(**fields), node)
         if not is_value:
             return made
@@ -196,6 +206,8 @@ def explain(error: Exception, session: Session) -> str | None:
     if isinstance(error, AssertionError) and not place.tb_next:
         for failed in (node for node in _asserts[file] if _spans(node, line)):
             words = _expected(failed.test, session)
+            if session.transcript.was_printed and " is None" in words:
+                words += " Your code printed something, but to give a value it must `return` it."
             return f"{str(error.args[0]).rstrip('.')}: {words}" if error.args else words
     elif isinstance(error, MISUSE) and _noted:
         return _misused(EXPRESSIONS[next(reversed(_noted))], file, line, session)
@@ -214,13 +226,17 @@ def _misused(last: Expression, file: str, line: int, session: Session) -> str | 
         isinstance(operation, ast.comprehension) or _spans(operation, line)
     )
     operands = [e.node for e in EXPRESSIONS if e.parent is operation and e.is_the_students]
-    if not is_here or isinstance(operation, ast.Raise) or not (facts := _facts(operands, session)):
+    if (
+        not is_here
+        or isinstance(operation, ast.Raise | ast.ExceptHandler)
+        or not (facts := _facts(operands, session, True))
+    ):
         return None
     if isinstance(operation, ast.expr):
-        return f"the check cannot work out `{_quoted(operation)}`, because {facts}."
+        return f"{facts}, so `{_quoted(operation)}` cannot be worked out."
     if isinstance(operation, ast.Assign):
         return f"expected values for `{_quoted(operation.targets[0])}`, but {facts}."
-    return f"the check cannot go on, because {facts}."
+    return f"{facts}, so the check cannot go on."
 
 
 def _expected(test: ast.expr, session: Session) -> str:
@@ -235,6 +251,13 @@ def _expected(test: ast.expr, session: Session) -> str:
                 wanted = _shown(right if theirs == [left] else left, session)
                 came = _shown(theirs[0], session)
                 return f"expected `{_called(theirs[0])}` to be {wanted}, but it is {came}."
+        case ast.Compare(
+            item, [ast.In() | ast.NotIn() as sign], [ast.Attribute(_, "lines" | "output" as what)]
+        ) if not _noted[_index[test.comparators[0]]].step:
+            kind, shown = "the line" if what == "lines" else "the text", _shown(item, session)
+            if isinstance(sign, ast.In):
+                return f"expected your program to print {kind} {shown}, but it did not."
+            return f"expected your program not to print {kind} {shown}, but it did."
         case ast.UnaryOp(ast.Not(), ast.Call() | ast.Attribute() | ast.Name() as operand):
             return (
                 f"expected `{_called(operand)}` to be false, but it is {_shown(operand, session)}."
@@ -264,7 +287,7 @@ def _operands(test: ast.expr) -> Iterator[ast.expr]:
             yield test
 
 
-def _facts(nodes: list[ast.expr], session: Session) -> str:
+def _facts(nodes: list[ast.expr], session: Session, with_class: bool = False) -> str:
     """As in "`a` is 1 and `b` is 2". What would only repeat its own code is left out."""
     facts = []
     for node in (node for node in nodes if _index.get(node) in _noted):
@@ -273,7 +296,11 @@ def _facts(nodes: list[ast.expr], session: Session) -> str:
         if not is_literal and (
             session.handle_of(value) or not (callable(value) or _is_tool(value))
         ):
-            facts.append(f"`{_called(node)}` is {_shown(node, session)}")
+            code = session.transcript.named(_called(node))
+            if code != session.transcript.named(session.transcript.show(value)):
+                facts.append(f"`{code}` is {_shown(node, session)}")
+            elif with_class and (handle := session.handle_of(value)):
+                facts.append(f"`{code}` is an object of class {handle.kind[:60]}")
     return " and ".join(dict.fromkeys(facts))
 
 
@@ -284,7 +311,11 @@ def _is_tool(value: object) -> bool:
 def _shown(node: ast.expr, session: Session) -> str:
     value = _noted[_index[node]].value
     if (handle := session.handle_of(value)) and EXPRESSIONS[_index[node]].is_the_students:
-        kind = "a function, which was not called" if handle.kind in ("function", "method") else ""
+        kind = (
+            "a method or function, and not its result"
+            if handle.kind in ("function", "method")
+            else ""
+        )
         return kind or f"`{session.transcript.show(value)}`, an object of class {handle.kind[:60]}"
     return session.transcript.show(value)
 

@@ -43,5 +43,5 @@ def _with_transcript(failure: Failure, session: Session) -> Failure:
     if lines and not failure.is_unwritten:
         apart = " " if "\n" not in failure.message and failure.message.endswith(".") else "\n"
         failure.message = "\n    ".join([f"{failure.message}{apart}The check ran:", *lines])
-        failure.exhibit = Dialogue(lines, len(lines) - 1)
+        failure.exhibit = Dialogue(lines, max(n for n, line in enumerate(lines) if line[0] != "#"))
     return failure

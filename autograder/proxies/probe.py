@@ -1,16 +1,19 @@
 """The probe's side: keeps the student's objects, and does to them what a check asks."""
 
 import builtins
+import contextlib
 import operator
 import os
 import random
 import runpy
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from autograder.proxies import values
+from autograder.proxies.shared import Shared
 from autograder.sandbox.probe import StopKind
 from autograder.sandbox.probe.crashes import InterfaceError, Stopped, describe
 from autograder.sandbox.probe.pauses import whole_program
@@ -30,6 +33,7 @@ class Objects:
         self.handles: dict[int, int] = {}  # by id
         self.to_type: list[str] = []
         self.screens: list[str] = []  # what was printed before each line that this step read
+        self.shared = Shared(1, self.encode, self.decode)
         self._seen = self._ends = 0
 
     def encode(self, value: Any) -> Any:
@@ -46,6 +50,7 @@ class Objects:
     def type_line(self) -> str:
         self.note_screen()
         if self.to_type:
+            self.student.console.log += f"\n[typed] {self.to_type[0]}\n".encode()  # for a replay
             return self.to_type.pop(0) + "\n"
         self._ends += 1
         if self._ends > MOST_ENDS_OF_INPUT:
@@ -69,38 +74,58 @@ class Objects:
             self.kept.append(value)
         kind = type(value)
         has_name, has_length = issubclass(kind, NAMED), hasattr(kind, "__len__")
-        return ["object", [self.handles[id(value)], kind.__name__, has_name, has_length]]
+        bases = _built_in_bases(kind), _built_in_bases(value if issubclass(kind, type) else object)
+        about = [kind.__name__, has_name, has_length, bases[0][0], bases[1][0]]
+        return ["object", [self.handles[id(value)], *about]]
 
 
-def begin(student: StudentCode, modules: list[str], seed: int) -> None:
-    """Start a case, for which the student's modules are imported anew."""
+def _built_in_bases(kind: type) -> list[str]:
+    return [each.__name__ for each in kind.__mro__ if getattr(builtins, each.__name__, 0) is each]
+
+
+def begin(student: StudentCode, modules: list[str], seed: int) -> bool:
+    """Start a case, for which the student's modules are imported anew.
+
+    Returns whether their files are still as they were handed in.
+    """
     for module in modules:
         student.forget(module)
     random.seed(seed)
+    os.chdir(student.folder)
     student.memory["objects"] = Objects(student, seed)
+    paths = (path for path in Path(student.folder).rglob("*") if "__pycache__" not in path.parts)
+    files = {
+        path: (path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.is_file()
+    }
+    return bool(student.facts.setdefault("files", files) == files)
 
 
-def use(student: StudentCode, action: str, operands: list[Any], typed: list[str]) -> Any:
+def use(
+    student: StudentCode, action: str, operands: list[Any], changed: list[Any], typed: list[str]
+) -> Any:
     """Do one thing with the student's code. What that raises is part of the record."""
     objects: Objects = student.memory["objects"]
-    given = [objects.decode(each) for each in operands]
+    shared = objects.shared
+    shared.forget_the_oldest()
+    given = [shared.receive(each) for each in (*changed, *operands)][len(changed) :]
     objects.to_type += typed
     objects.seed += 1000
     objects.start_step()
     record: dict[str, Any] = {"value": None, "crash": None, "error": None, "bases": []}
+    record["changed"] = []
     try:
         with seeded_by_default(objects.seed):
-            record["value"] = objects.encode(_action(action, objects)(*given))
-        # The check's own lists change as they would have, had they been passed directly.
-        record["arguments"] = objects.encode(given[1:] if action == "call" else None)
+            record["value"] = shared.send(_action(action, objects)(*given))
     except values.TooLarge as error:
         raise InterfaceError(f"Your code gave a value that is too large. {error}") from None
     except BaseException as error:
         record["crash"] = describe(error, student.folder) | {"own": ""}
         if not isinstance(error, Stopped | MemoryError):
-            kinds = type(error).__mro__
-            record["bases"] = [k.__name__ for k in kinds if getattr(builtins, k.__name__, 0) is k]
+            record["bases"] = _built_in_bases(type(error))
             record["error"] = objects.encode(error)
+    with contextlib.suppress(values.TooLarge):
+        record["changed"] = [shared.send(each) for each in shared.changed()]
+    record["errors"] = student.console.errors.text()[:MOST_PRINTED]
     objects.note_screen()
     if sum(map(len, objects.screens)) > MOST_PRINTED and not record["crash"]:
         limit = f"Your code printed more than {MOST_PRINTED:,} characters at one go."
@@ -111,7 +136,9 @@ def use(student: StudentCode, action: str, operands: list[Any], typed: list[str]
 def _action(name: str, objects: Objects) -> Callable[..., Any]:
     student = objects.student
     own: dict[str, Callable[..., Any]] = {
-        "call": lambda function, arguments, keywords: function(*arguments, **keywords),
+        "call": _call,
+        "write_file": _write_file,
+        "read_file": _read_file,
         "find": student.find_anywhere,
         "run": lambda *command: _run(objects, *command),
         "plain": _plain,
@@ -119,6 +146,23 @@ def _action(name: str, objects: Objects) -> Callable[..., Any]:
         "contains_everything": lambda value: _claims(operator.contains, value),
     }
     return own.get(name) or vars(builtins).get(name) or vars(operator)[name]
+
+
+def _call(function: Any, keywords: tuple[str, ...], *arguments: Any) -> Any:
+    """The last of the arguments are those of the keywords."""
+    count = len(arguments) - len(keywords)
+    return function(*arguments[:count], **dict(zip(keywords, arguments[count:], strict=True)))
+
+
+def _write_file(name: str, text: str) -> None:
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text, "utf-8")
+
+
+def _read_file(name: str) -> str:
+    if not Path(name).is_file():
+        raise InterfaceError(f"expected a file {name}, but there is none.")
+    return Path(name).read_text("utf-8", "replace")
 
 
 def _plain(value: Any) -> Any:
@@ -136,11 +180,11 @@ def _claims(test: Callable[[Any, Any], Any], value: Any) -> bool:
         return False
 
 
-def _run(objects: Objects, script: str, arguments: list[str]) -> Any:
+def _run(objects: Objects, script: str, arguments: tuple[str, ...]) -> Any:
     """Run a file or a package as Python would. Gives the exit status."""
     student, is_file = objects.student, script.endswith(".py")
     main = script if is_file else f"{script}/__main__.py"
-    if not os.path.isfile(f"{student.folder}/{main}"):  # noqa: PTH113
+    if not (path := Path(student.folder, main)).is_file():
         raise InterfaceError(f"Could not find {main}.")
     if student.folder not in sys.path:
         sys.path.insert(0, student.folder)
@@ -148,14 +192,20 @@ def _run(objects: Objects, script: str, arguments: list[str]) -> Any:
     held = dict(student.modules())
     for name in held:
         del sys.modules[name]
+    held["__main__"] = sys.modules["__main__"]
     student.console.keyboard.typist, sys.argv = objects.type_line, [script, *arguments]
     try:
         with whole_program():
             if is_file:
-                runpy.run_path(student.folder + os.sep + script, run_name="__main__")
+                # Not by runpy, which would put the whole path in sys.argv.
+                sys.modules["__main__"] = module = ModuleType("__main__")
+                module.__file__ = str(path)
+                exec(compile(path.read_bytes(), path, "exec"), vars(module))
             else:
                 runpy.run_module(script, run_name="__main__", alter_sys=True)
     except SystemExit as end:
+        if isinstance(end.code, str):
+            print(end.code, file=sys.stderr)
         return end.code if type(end.code) is int else int(end.code is not None)
     finally:
         objects.to_type.clear()

@@ -1,5 +1,6 @@
 """Stands in a check for one of the student's objects, classes, functions or modules."""
 
+import builtins
 import contextlib
 import operator
 from collections.abc import Callable, Iterator
@@ -50,6 +51,15 @@ class Proxy:
 
     __slots__ = ()
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """With this and the next, `isinstance` and `issubclass` work for built-in classes."""
+        return _built_in(self, "base")
+
+    @property
+    def __bases__(self) -> tuple[type]:
+        return (_built_in(self, "parent"),)
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name not in ("__name__", "__doc__"):
             raise AttributeError(name)  # a library is looking for some protocol
@@ -67,9 +77,8 @@ class Proxy:
         named = {name: _seeded(each) for name, each in keywords.items()}
         show = session.transcript.show
         shown = [*map(show, given), *(f"{name}={show(each)}" for name, each in named.items())]
-        reply = session.use("call", self, given, named, code=f"{show(self)}({', '.join(shown)})")
-        _update([given, named], reply.arguments)
-        return reply.value
+        code = f"{show(self)}({', '.join(shown)})"
+        return session.use("call", self, tuple(named), *given, *named.values(), code=code).value
 
     def __eq__(self, other: object) -> bool:
         _refuse_if_it_claims(self, "equal")
@@ -131,17 +140,15 @@ def _seeded(value: Any) -> Any:
     return SeededRandom(chance.randrange(10**6)) if value is chance else value
 
 
-def _update(ours: Any, theirs: Any) -> Any:
-    """Change the check's lists, sets and dictionaries as the student's code changed its copies."""
-    kind = type(ours)
-    if kind is not type(theirs) or kind not in (list, set, dict):
-        return theirs
-    if kind is list:
-        ours[:] = [*map(_update, ours, theirs), *theirs[len(ours) :]]
-    else:
-        ours.clear()
-        ours.update(theirs)
-    return ours
+def type_of(value: Any) -> Any:
+    """What `type(value)` gives in a check."""
+    return _use("type", "type({})", value) if type(value) is Proxy else type(value)
+
+
+def _built_in(proxy: Proxy, which: str) -> type:
+    handle = Session.current and Session.current.handle_of(proxy)
+    found = getattr(builtins, getattr(handle, which, "object"), object)
+    return found if isinstance(found, type) else object
 
 
 def _ordering(name: str, sign: str) -> Callable[[Proxy, Any], Any]:

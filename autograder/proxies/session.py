@@ -5,13 +5,15 @@ import contextlib
 import random
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from autograder.assignments import assignment_of
 from autograder.faults import Case, Crash, Failure, Request
 from autograder.lab import Lab
 from autograder.proxies import values
-from autograder.proxies.transcript import Transcript
+from autograder.proxies.shared import Shared
+from autograder.proxies.transcript import Line, Transcript
 from autograder.sandbox.explain import CRASH, garbled
 from autograder.sandbox.remote import IMPORT_SECONDS
 from autograder.sandbox.shapes import Either
@@ -19,8 +21,9 @@ from autograder.text import without_colour, without_debugging
 
 MOST_STEPS = 10_000
 CALLS_OF_TIME = 5  # a whole check may take as long as this many of its slowest calls
-RECORD = {"crash": Either(None, CRASH), "bases": [str], "screens": [str]}
-OBJECT = (int, str, bool, bool)
+RECORD: dict[str, Any] = {"crash": Either(None, CRASH), "bases": [str], "screens": [str]}
+RECORD |= {"errors": str, "changed": list}
+OBJECT = (int, str, bool, bool, str, str)
 
 chance = random.Random()  # seeded anew for each case
 
@@ -51,12 +54,14 @@ class Handle(NamedTuple):
     kind: str  # the name of its class
     has_name: bool  # a class, a function or a module, which a transcript need not assign
     has_length: bool
+    base: str  # the nearest built-in class that it is one of
+    parent: str  # for a class, the nearest one that it derives from
 
 
 class Reply(NamedTuple):
     value: Any
     screens: list[str]
-    arguments: Any
+    errors: str
 
 
 class Session:
@@ -72,6 +77,8 @@ class Session:
         self._make_proxy = make_proxy
         self._proxies: dict[int, Any] = {}
         self._handles: dict[int, Handle] = {}  # by the proxy's id
+        encode = partial(values.encode, is_object=self._is_proxy, other=self._encode)
+        self._shared = Shared(2, encode, self._decode)
         self.deadline = lab.remote.seconds + IMPORT_SECONDS + CALLS_OF_TIME * seconds
 
     @classmethod
@@ -99,38 +106,47 @@ class Session:
     def use(self, action: str, *operands: Any, code: str = "", seconds: float = 0) -> Reply:
         """`code` is what a student would type to do the same. Without it, the step is not shown."""
         try:
-            encoded = [values.encode(each, self._is_proxy, self._encode) for each in operands]
+            ours = self._shared.changed()
+            changed, encoded = ([*map(self._shared.send, each)] for each in (ours, operands))
         except values.TooLarge as error:
             raise CheckMistake(f"the check passes too large a value. {error}") from None
         typed, self.to_type = self.to_type, []
         if not self.requests:
             self._begin()
-        line = self.transcript.add(code) if code and not self.transcript.is_paused else None
-        arguments = {"action": action, "operands": encoded, "typed": typed}
-        record = self._ask(Request("use", arguments), RECORD, seconds or self.seconds)
+        for each in ours:
+            self.transcript.changed_by_the_check(each)
+        line = self.transcript.add(code) if code and not self.transcript.is_paused else Line("")
+        arguments = {"action": action, "operands": encoded, "changed": changed, "typed": typed}
+        try:
+            record = self._ask(Request("use", arguments), RECORD, seconds or self.seconds)
+        except Crash as stopped:
+            line.screens = [stopped.printed]
+            raise
         screens = [without_debugging(without_colour(text)) for text in record["screens"]]
         if action != "find":  # what an import prints is no part of any call
             self.printed += "\n".join(screens)
-        if line:
-            line.typed, line.screens = typed, screens
+        line.typed, line.screens, line.errors = typed, screens, record["errors"]
+        line.changed = [self.transcript.show(self._receive(each)) for each in record["changed"]]
         if record["crash"]:
             crash = self._raised(record)
-            if line and crash.bases:
+            if line.code and crash.bases:
                 self.transcript.raised(line, record["crash"]["exception"])
             raise crash
-        reply = Reply(
-            self._decode(record.get("value")), screens, self._decode(record.get("arguments"))
-        )
-        if line:
+        reply = Reply(self._receive(record.get("value")), screens, record["errors"])
+        self._shared.forget_the_oldest()
+        if line.code:
             self.transcript.gave(
-                line, reply.value, is_statement=action.startswith(("set", "del", "run"))
+                line, reply.value, action.startswith(("set", "del", "run", "write"))
             )
         return reply
 
     def _begin(self) -> None:
         if any(re.search(rb"\brandom\b", code) for code in self.lab.submission.program.values()):
             self.transcript.start(f"import random; random.seed({self.case.seed})")
-        self._ask(Request("begin", {"modules": self.modules, "seed": self.case.seed}), None, 1)
+        request = Request("begin", {"modules": self.modules, "seed": self.case.seed})
+        if not self._ask(request, bool, IMPORT_SECONDS):
+            self.lab.remote.restart(0)  # which puts back the files that an earlier case changed
+            self._ask(request, bool, IMPORT_SECONDS)
 
     def _ask(self, request: Request, shape: Any, seconds: float) -> Any:
         if len(self.requests) > MOST_STEPS or self.lab.remote.seconds > self.deadline:
@@ -150,7 +166,7 @@ class Session:
         vars(crash).update(vars(found), bases=record["bases"])
         if "EOFError" in crash.bases:
             crash.message = f"Your code asked for more input than was typed. {crash.message}"
-        crash.error = self._decode(record.get("error"))
+        crash.error = self._receive(record.get("error"))
         return crash
 
     def _is_proxy(self, value: object) -> bool:
@@ -176,8 +192,11 @@ class Session:
                 self._handles[id(made)] = handle
             return self._proxies[handle.number]
 
+        return values.decode(data, proxy)
+
+    def _receive(self, data: Any) -> Any:
         try:
-            return values.decode(data, proxy)
+            return self._shared.receive(data)
         except Failure:  # from the student's own __hash__ or __eq__, while a set was filled
             raise
         except Exception:

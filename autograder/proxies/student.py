@@ -9,7 +9,7 @@ from typing import Any
 from autograder.faults import Crash, Failure
 from autograder.proxies.proxy import Proxy
 from autograder.proxies.session import CheckMistake, Raised, Session
-from autograder.sandbox.explain import garbled
+from autograder.sandbox.explain import AT_IMPORT, garbled
 from autograder.sandbox.remote import IMPORT_SECONDS
 
 
@@ -32,12 +32,16 @@ class Student:
         if crash := session.lab.remote.stopped_imports.get(home or name):
             raise crash.with_traceback(None)
         try:
-            found = session.use("find", session.modules, home, member, seconds=IMPORT_SECONDS)
+            found = session.use(
+                "find", tuple(session.modules), home, member, seconds=IMPORT_SECONDS
+            )
         except Crash as crash:
+            if crash.source and crash.kind not in ("SyntaxError", "IndentationError", "TabError"):
+                crash.message += f"\n{AT_IMPORT}"
             if crash.fatal:
                 session.lab.remote.stopped_imports[home or name] = crash
             raise
-        if not (isinstance(found.value, tuple) and len(found.value) == 2):
+        if not (type(found.value) is tuple and len(found.value) == 2):
             raise garbled()
         place, value = found.value
         parent, _, last = (f"{place}.{member}" if member else str(place)).rpartition(".")
@@ -52,7 +56,9 @@ student: Any = Student()
 @dataclass(frozen=True)
 class Run:
     screens: list[str]  # what was printed before each line of input was read, and after the last
+    errors: str
     status: int
+    unread: int  # how many of the lines it ended without reading
 
     @property
     def output(self) -> str:
@@ -68,11 +74,26 @@ class Run:
 def run(script: str, typed: Iterable[object] = (), arguments: Iterable[object] = ()) -> Run:
     """Run a file, or a package's __main__.py, and type these lines at it."""
     session, words = Session.now(), [*map(str, arguments)]
-    will_type(*(typed.splitlines() if isinstance(typed, str) else typed))
+    will_type(*(lines := typed.splitlines() if isinstance(typed, str) else list(typed)))
     command = ["python", *([] if script.endswith(".py") else ["-m"]), script, *words]
     seconds = IMPORT_SECONDS + session.seconds
-    reply = session.use("run", script, words, code=f"$ {shlex.join(command)}", seconds=seconds)
-    return Run(reply.screens, reply.value)
+    reply = session.use(
+        "run", script, tuple(words), code=f"$ {shlex.join(command)}", seconds=seconds
+    )
+    return Run(
+        reply.screens, reply.errors, reply.value, max(0, len(lines) + 1 - len(reply.screens))
+    )
+
+
+def write_file(name: str, text: str) -> None:
+    """In the folder of the student's program, until the case ends."""
+    session = Session.now()
+    code = f"open({name!r}, 'w').write({session.transcript.show(text)})"
+    session.use("write_file", name, text, code=code)
+
+
+def read_file(name: str) -> Any:
+    return Session.now().use("read_file", name, code=f"open({name!r}).read()").value
 
 
 def will_type(*lines: object) -> None:
@@ -93,7 +114,7 @@ class raises:  # noqa: N801
     value: Any = None  # afterwards, the exception
 
     def __init__(self, kind: Any, match: str = "") -> None:
-        self._kinds, self._match = kind if isinstance(kind, tuple) else (kind,), match
+        self._kinds, self._match = kind if type(kind) is tuple else (kind,), match
 
     def __enter__(self) -> "raises":
         return self
@@ -103,7 +124,10 @@ class raises:  # noqa: N801
         wanted = " or ".join(map(transcript.show, self._kinds))
         if error is None:
             step = f"`{transcript.last[0]}`" if transcript.last else "your code"
-            raise Failure(f"expected {step} to raise {wanted}, but it raised nothing.")
+            handle = transcript.last and Session.now().handle_of(transcript.last[1])
+            is_returned = handle and handle.base.endswith(("Error", "Exception"))
+            how = " It returned an exception: use `raise`, and not `return`." if is_returned else ""
+            raise Failure(f"expected {step} to raise {wanted}, but it raised nothing.{how}")
         if not isinstance(error, Raised) or not error.bases:
             return False
         # Unwritten code must not pass for code that raises a RuntimeError on purpose.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count, zip_longest
 from typing import Any
 
-from autograder.text import printable
+from autograder.text import counted, printable
 
 LONGEST_VALUE = 400
 FIRST_LINES, LAST_LINES = 6, 24
@@ -24,13 +24,24 @@ class Line:
     outcome: str = ""
     typed: list[str] = field(default_factory=list)
     screens: list[str] = field(default_factory=list)  # before each typed line, and after the last
+    errors: str = ""
+    changed: list[str] = field(default_factory=list)  # what the check's lists and the like became
 
     def __iter__(self) -> Iterator[str]:
         yield self.code + (f"  # {self.outcome}" if self.outcome else "")
-        for screen, typed in zip_longest(self.screens, self.typed[: len(self.screens) - 1]):
-            yield from (f"#   {printable(text, 200)}" for text in screen.splitlines())
+        read = max(len(self.screens) - 1, 0)
+        for screen, typed in zip_longest(self.screens, self.typed[:read]):
+            yield from _quoted("printed", screen)
             if typed is not None:
-                yield f"#   [typed] {typed or '(an empty line)'}"
+                yield f"#   typed:   {typed or '(an empty line)'}"
+        yield from _quoted("to stderr", self.errors)
+        if self.code.startswith("$") and (unread := self.typed[read:]):
+            yield f"#   It ended with {counted(len(unread), 'line')} still to be typed."
+        yield from (f"#   changed a value that the check holds, to {each}" for each in self.changed)
+
+
+def _quoted(label: str, printed: str) -> Iterator[str]:
+    return (f"#   {label}: {printable(text, 200)}" for text in printed.splitlines())
 
 
 class Transcript:
@@ -41,6 +52,8 @@ class Transcript:
         self._names: dict[int, str] = {}  # of variables
         self._paths: dict[int, str] = {}  # of classes, functions and methods, which need none
         self.last: tuple[str, Any] | None = None  # the latest expression, and its value
+        self._sources: dict[int, str] = {}  # the code that gave each list or the like, by its id
+        self.was_printed = False  # whether the latest step printed anything
         self.is_paused = False
 
     @contextlib.contextmanager
@@ -62,6 +75,12 @@ class Transcript:
         self._lines.append(Line(code))
         return self._lines[-1]
 
+    def changed_by_the_check(self, value: Any) -> None:
+        """One that the check only passed is written out when it is passed again."""
+        if id(value) in self._sources:
+            code, shown = self._sources[id(value)], self.show(value)
+            self.add(f"{code}[:] = {shown}" if type(value) is list else f"# {code} becomes {shown}")
+
     def raised(self, line: Line, exception: str) -> None:
         line.outcome = f"raised {printable(exception, 60)}"
         self._echo([self.named(next(iter(line)))])
@@ -69,6 +88,9 @@ class Transcript:
     def gave(self, line: Line, value: Any, is_statement: bool = False) -> None:
         self.last, handle = (line.code, value), self._handle_of(value)
         is_call = line.code.endswith(")")
+        self.was_printed = any(line.screens)
+        if type(value) in (list, set, dict):
+            self._sources[id(value)] = line.code
         if handle and handle.has_name and not is_call:
             self._paths[handle.number] = line.code
             self._lines.pop()
@@ -77,7 +99,7 @@ class Transcript:
             line.code = f"{self.show(value)} = {line.code}"
         elif not is_statement:
             objects = self._new_objects(value)
-            if objects and isinstance(value, list | tuple) and objects == len(value):
+            if objects and objects == len(value):
                 line.code = f"{self.show(value)} = {line.code}"
             elif value is not None or not is_call:
                 line.outcome = f"{'returned' if is_call else 'is'} {self.show(value)}"
@@ -131,13 +153,15 @@ class Transcript:
         return [*self._start, *lines] if lines else []
 
     def _new_objects(self, value: Any) -> int:
-        handles = map(self._handle_of, value if isinstance(value, list | tuple) else ())
+        handles = map(self._handle_of, value if type(value) in (list, tuple) else ())
         return sum(bool(handle) and handle.number not in self._names for handle in handles)
 
 
 def _literal(value: object) -> str:
     if isinstance(value, type) or type(value) is type(len):
         return str(getattr(value, "__name__", ""))
+    if type(value).__name__.startswith("Approx"):  # pytest's
+        return f"about {getattr(value, 'expected', '')!r}"
     try:
         return repr(value)
     except ValueError:  # Python refuses to write out an integer of thousands of digits

@@ -9,6 +9,8 @@ from autograder.settings import Outline
 from coursepack.course import Course
 from coursepack.errors import CourseError
 
+DATA = "data/"  # a reference's folder that students get as it is
+
 
 def parse(path: Path) -> ast.Module:
     try:
@@ -28,9 +30,7 @@ def read_outline(course: Course, assignment: str) -> Outline:
         outline.classes.extend(
             node.name for node in body if isinstance(node, ast.ClassDef) and node.name[0] != "_"
         )
-        if not all(map(is_definition, body)):
-            outline.scripts.append(file)
-    return Outline(outline.files, outline.scripts, dict(outline.homes), outline.classes)
+    return Outline(outline.files, dict(outline.homes), outline.classes)
 
 
 def is_definition(statement: ast.stmt) -> bool:

@@ -11,8 +11,9 @@ from coursepack.errors import CourseError
 from coursepack.generate.captures import captured_runs
 from coursepack.generate.constants import files_in, missing_constants, with_figures
 from coursepack.generate.diagrams import generated_diagrams
+from coursepack.generate.outline import DATA
 from coursepack.generate.reference import references_in_use
-from coursepack.generate.starter import DATA, starter_files
+from coursepack.generate.starter import starter_files
 from coursepack.system.files import read_files
 
 SOLUTIONS = Path("verification/solutions")

@@ -2,6 +2,8 @@
 
 import re
 import sys
+import textwrap
+from base64 import b64encode
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +16,7 @@ from autograder.versions import series
 from coursepack.config.assignments import pages_of
 from coursepack.course import Course
 from coursepack.errors import CourseError
-from coursepack.generate.outline import documents_asked_for, read_outline
+from coursepack.generate.outline import DATA, documents_asked_for, read_outline
 from coursepack.generate.page_figures import filled_in
 from coursepack.system.conda import install_once, installed
 
@@ -22,6 +24,7 @@ from coursepack.system.conda import install_once, installed
 RULE = re.compile(
     r"^#+ +([A-Z]+\d+): (.+?)(?: \{ ?#([\w-]+) ?\})? *\n+((?:(?!#+ ).+\n?)+)", re.MULTILINE
 )
+LONGEST_RULE = 1200  # characters
 # An item of a rule's list, such as `- **Bad input.**{#g12-bad-input} Text that ...`.
 REQUIREMENT = re.compile(r"^- \*\*.+?\*\*\{ ?#(\w+)-([\w-]+) ?\}(.+(?:\n +\S.*)*)", re.MULTILINE)
 
@@ -62,6 +65,7 @@ def make_settings(course: Course, assignment: str) -> Settings:
         starter_fingerprint=fingerprint(program),
         figures=details.rules,
         outline=outline,
+        data={n: b64encode(data).decode() for n, data in program.items() if n.startswith(DATA)},
         has_diagram=has_diagram,
         terms=terms,
         starter_lines=[line for line in lines if line and terms],
@@ -87,8 +91,13 @@ def read_rules(course: Course, assignment: str) -> dict[str, Rule]:
         path = course.root / "docs" / page
         markdown = decode(path.read_bytes()) if path.exists() else ""
         items = REQUIREMENT.findall(markdown)
-        for name, title, anchor, paragraph in RULE.findall(markdown):
-            listed = {key: _plain(item, course) for rule, key, item in items if rule == anchor}
+        for rule in RULE.finditer(markdown):
+            name, title, anchor, paragraph = rule.groups("")
+            if not pages.rules:  # On the shipped pages, what follows the paragraph is commentary.
+                section = re.split(r"(?m)^#{2,6} ", markdown[rule.start(4) :])[0]
+                words = re.sub(r"(?m)^ *(```.*|[-| :]+|\{[{%].*)$", "", section)
+                paragraph = textwrap.shorten(words, LONGEST_RULE)
+            listed = {key: _plain(item, course) for owner, key, item in items if owner == anchor}
             text = " ".join([_plain(paragraph, course), *listed.values()])
             title = filled_in(title, course)
             rules[name] = Rule(title, text, f"{address}#{anchor or _slug(name, title)}", listed)

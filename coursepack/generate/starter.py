@@ -15,7 +15,7 @@ from libcst.codemod.commands.remove_unused_imports import RemoveUnusedImportsCom
 
 from autograder.text import decode
 from coursepack.course import Course
-from coursepack.generate.outline import is_definition, parse
+from coursepack.generate.outline import DATA, is_definition, parse
 from coursepack.system.files import read_files
 
 Method = tuple[str, str]  # the class's name and its own
@@ -24,7 +24,6 @@ NOT_WRITTEN = cst.SimpleStatementLine([cst.Raise(cst.Name("NotImplementedError")
 IDLE = {("Creature", "take_turn"): "# TODO: until you write this, Creatures stand still"}
 NO_VALUE = "# TODO: give this its value"
 INHERITED = "# TODO: make this kind special"
-DATA = "data/"  # a reference's folder that students get as it is
 README = """\
 # {title}
 
@@ -33,7 +32,8 @@ Each `raise NotImplementedError` marks something that is yours to write.
     python check.py --task 1    # check the first task
     python check.py             # check everything
 """
-MAIN = cst.parse_statement('if __name__ == "__main__":\n    raise NotImplementedError\n')
+# A comment, since a `raise` would stop a right program that was written above it.
+SCRIPT = "\n\n# TODO: if this file is to be run as a program, write here what it does.\n"
 
 
 def starter_files(course: Course, assignment: str) -> dict[Path, bytes]:
@@ -71,10 +71,12 @@ def _special_cases(trees: list[ast.Module]) -> set[Method]:
 
 def strip(source: str, special_cases: Collection[Method] = (), is_package: bool = False) -> str:
     """One module's public outline."""
-    outline = _without_script(cst.parse_module(source)).visit(_Outline(special_cases))
+    module = cst.parse_module(source)
+    definitions = _without_script(module)
+    outline = definitions.visit(_Outline(special_cases))
     if not is_package:  # whose imports are what it offers
         outline = RemoveUnusedImportsCommand(CodemodContext()).transform_module(outline)
-    code = outline.code
+    code = outline.code + ("" if definitions is module else SCRIPT)
     # What was taken out leaves blank lines that a formatter would not.
     code = re.sub(r'(?m)^(class .*\n    """.*"""\n)(?=    \S)', r"\1\n", code)
     return re.sub(r"\n{4,}", "\n\n\n", code)
@@ -92,7 +94,7 @@ def _without_script(module: cst.Module) -> cst.Module:
         for node, statement in zip(module.body, statements, strict=True)
         if is_definition(statement) and not re.match(r"[a-z]\w* *[=:]", ast.unparse(statement))
     ]
-    return module.with_changes(body=[*kept, MAIN.with_changes(leading_lines=[cst.EmptyLine()] * 2)])
+    return module.with_changes(body=kept)
 
 
 def _only_starts(statement: ast.stmt) -> bool:

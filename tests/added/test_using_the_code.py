@@ -25,7 +25,7 @@ class Money:
 
 class Account:
     def __init__(self, owner):
-        self.owner, self.balance = owner, 0
+        self.owner, self.balance, self.notes = owner, 0, []
     def deposit(self, amount):
         self.balance += amount
     def withdraw(self, amount):
@@ -46,6 +46,8 @@ def unwritten(): raise NotImplementedError
 def sort(items): items.sort()
 def count(text): return collections.Counter(text)
 def roll(generator): return generator.randint(1, 10**9), random.randint(1, 10**9)
+def save(text): open("out.txt", "w").write(open("in.txt").read() + text)
+def show(number): print(number)
 def naturals():
     yield from range(10**9)
 def greet():
@@ -95,6 +97,12 @@ RIGHT = [
     "will_type('Sample')\nstudent.greet()\nassert printed() == 'Name? \\nHello, Sample\\n'",
     "result = run('work.py', typed=[1, 2, ''], arguments=['x'])\n"
     "assert (result.lines[-1], result.status, len(result.screens)) == ('Sum: 3 x', 3, 4)",
+    "items = [1]\nassert student.same(items) is items",
+    "a = opened(1)\nnotes = a.notes\nnotes.append(1)\nassert a.notes == [1] and a.notes is notes",
+    "assert type(opened(1)) is student.Account and issubclass(student.Overdrawn, Exception)\n"
+    "assert isinstance(student.Point(1, 2), tuple) and not isinstance(opened(1), dict)",
+    "write_file('in.txt', 'a')\nstudent.save('b')\nassert read_file('out.txt') == 'ab'",
+    "with raises(FileNotFoundError):\n    student.save('the last check left no file')",
     "assert student.same(0.1 + 0.2) == approx(0.3)",
 ]
 WRONG = {
@@ -108,20 +116,22 @@ WRONG = {
     "assert student.same(0), 'it must be set'": "it must be set: expected `same(0)` to be true",
     "n = student.same(7)\nassert n > 0 and n < 5": "expected `n < 5`, but `n` is 7",
     "assert all(n < 2 for n in student.same([1, 2]))": "but `n` is 2",
-    "assert 'Sum: 9' in run('work.py', ['1', '']).lines": "#   [typed] 1",
+    "assert 'Sum: 9' in run('work.py', ['1', '']).lines": "print the line 'Sum: 9', but it did not",
     "with raises(ValueError):\n    student.same(1)": "expected `same(1)` to raise ValueError",
     "with raises(KeyError):\n    opened(0).withdraw(1)": "expected KeyError, but got Overdrawn",
     "with raises(Exception):\n    student.unwritten()": "`unwritten` is not written yet",
     "student.Acount": "Did you mean `Account`",
     "student.same(1, 2)": "TypeError: same() takes 1",
-    "assert len(student.nothing()) == 2": "because `nothing()` is None",
+    "assert len(student.nothing()) == 2": "`nothing()` is None, so",
     "first, second = student.same([1])": "but `same([1])` is [1]",
-    "rows = student.nothing()\nfor row in rows:\n    pass": "because `rows` is None",
+    "rows = student.nothing()\nfor row in rows:\n    pass": "`rows` is None, so",
     "assert student.Liar() == 5": "claims to equal everything",
     "assert student.Liar() != student.Liar()": "claims to equal everything",
     "assert [student.LyingText('a')] == ['b']": "claims to equal everything",
     "assert 5 in student.Liar()": "claims to contain everything",
     "assert student.Liar() < 5": "an object of class Liar",
+    "assert student.show(6) == 6": "it must `return` it",
+    "assert run('work.py', ['', 'more']).unread == 0": "1 line still to be typed",
     "run('work.py')": "EOFError",
     "student.hoard()": "too large",
 }
@@ -186,10 +196,11 @@ def test_one_check_sees_nothing_of_another(try_checks):
         "assert student.same(1) == undefined",
         "raise ValueError(student.same(1))",
         "student.same(lambda: 1)",
+        "try:\n    opened(0).withdraw(1)\nexcept student.Overdrawn:\n    pass",
     ],
 )
 def test_any_other_exception_is_the_graders_fault(try_checks, body):
-    assert try_checks(WORK, body).grader_fault
+    assert try_checks(WORK, body, top=TOP).grader_fault
 
 
 @pytest.mark.parametrize(

@@ -18,13 +18,14 @@ from coursepack.system.release import RECORD, read_sources
 
 CHECKS = """
 from autograder.checks import check, expect_comments, expect_diagram, expect_readme, student
+from autograder.checks import read_file
 
 @check("P1", "code")
 def test_sale():
     till, ledger = student.Till(student.Half()), student.Ledger()
     till.attach(ledger)
     till.sell(student.WithMilk(student.Tea()))
-    assert ledger.sales == [125]
+    assert ledger.sales == [int(read_file("data/price.txt"))]
 
 @check("P2", "comments")
 def test_comments():
@@ -99,7 +100,7 @@ def test_new_writes_what_the_manual_shows_and_keeps_the_comments(course_copy, co
 def test_a_scripts_work_is_not_handed_out(work):
     starter = strip(f'"""Ours."""\nLIMIT = 3\n{work}\n')
     assert "SECRET" not in starter and "LIMIT = 3" in starter
-    assert starter.endswith('"__main__":\n    raise NotImplementedError\n')
+    assert starter.endswith("write here what it does.\n")
 
 
 @pytest.fixture(scope="module")
@@ -140,7 +141,7 @@ def test_the_site_and_the_starter(term, unzip, tmp_path):
     pricing = starter / "shop/pricing.py"
     pricing.write_text(pricing.read_text().replace("+ 50", "+ 60"))
     report = check("--html", "report.html")
-    assert "expected `ledger.sales` to be [125], but it is [130]" in report
+    assert "`ledger.sales` is [130]" in report
     assert "The words of rule 1." in report and "/patterns/#p1-rule-1" in report
     assert "WithMilk.cost" in (starter / "report.html").read_text()
     assert "till.attach(ledger)" in check("--replay", re.search(r"--replay (\S+)", report)[1])

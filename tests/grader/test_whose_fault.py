@@ -46,7 +46,8 @@ class Work:
 def probe_runs(shipped, tmp_path, monkeypatch):
     """Runs a statement as the probe's own code, and returns what that raises in the grader."""
     copy = tmp_path / "autograder"
-    shutil.copytree(shipped.root / "autograder/sandbox", copy / "sandbox")
+    for folder in ("sandbox", "proxies"):
+        shutil.copytree(shipped.root / "autograder" / folder, copy / folder)
     for file in (shipped.root / "autograder").glob("*.py"):
         shutil.copy(file, copy)
     monkeypatch.setattr(process, "LAUNCH", copy / "sandbox/probe/launch.py")

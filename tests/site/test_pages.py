@@ -15,8 +15,8 @@ import pytest
 from autograder.rotla import names
 from coursepack.course import Course
 from coursepack.errors import CourseError
+from coursepack.generate.checks import points_by_task
 from coursepack.generate.page_figures import filled_in
-from coursepack.site import points
 
 ROOT = Path(__file__).parents[2]
 TASK = r"Task (\d): [^(]+ \(([\d.]+) points?\)"
@@ -92,14 +92,14 @@ def test_each_task_shows_the_points_that_its_checks_give(built, shipped, graded,
 
 def test_a_tasks_points_follow_an_edit_to_the_checks(copy):
     course = Course(copy.root)
-    before = points.by_task(course, "rotla")
+    before = points_by_task(course, "rotla")
     copy.replace(
         "autograder/checks/rotla/test_documents.py", '"readme", task=9', '"readme", task=10'
     )
-    assert points.by_task(course, "rotla") == before | {9: round(before[9] - 3, 2), 10: 3}
+    assert points_by_task(course, "rotla") == before | {9: round(before[9] - 3, 2), 10: 3}
     copy.append("autograder/checks/rotla/test_documents.py", "import no_such_module")
     with pytest.raises(CourseError, match="no_such_module"):
-        points.by_task(course, "rotla")
+        points_by_task(course, "rotla")
 
 
 def test_the_guessing_game_examples_are_what_the_reference_does():

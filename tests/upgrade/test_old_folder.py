@@ -52,6 +52,8 @@ ARGUMENTS = {
     "gradebook": ["rotla", "grades.csv"],
     "collect": ["rotla", "hand-ins.csv", "work"],
     "mark": ["scores.csv"],
+    "merge": ["scores.csv", "marks.csv"],
+    "new": ["bank"],
     "init": ["../next"],
 }
 COMMANDS = re.findall(r"^    (\w+) ", make_parser().format_help(), re.MULTILINE)

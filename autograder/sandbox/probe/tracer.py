@@ -29,6 +29,8 @@ def traced(
         file, first = code.co_filename.removeprefix(prefix), code.co_firstlineno
         if not (code.co_filename.startswith(prefix) and code.co_flags & CO_OPTIMIZED):
             return None
+        if code.co_name == "__annotate__":  # which Python writes, from 3.14 on
+            return None
         if code.co_name.startswith("<"):  # a comprehension or a lambda is part of its function
             around = [f for f in functions if f[0] == file and f[2] <= first <= f[3]]
             return functions[max(around, key=lambda f: f[2])] if around else None
