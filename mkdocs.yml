@@ -12,6 +12,7 @@ nav:  # pages that an edition withholds are dropped from this list
       - 2.2 Build RotLA: rotla/tasks.md
       - 2.2 Interface: rotla/interface.md
       - 2.2 What to hand in: rotla/hand-in.md
+  - Check your work: check.md
   - Help:
       - Grading and deadlines: grading.md
       - Submitting: submitting.md

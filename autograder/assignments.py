@@ -23,6 +23,7 @@ class Assignment:
     viewer: str = ""  # the module that shows its games in the report's page
     captures: dict[str, str] = field(default_factory=dict)  # Python's arguments, by file of output
     tracing: str = ""  # the module that finds its failing steps, if a step is not just a request
+    hash_seeds: tuple[int, ...] = (0,)  # that its probes use, which a browser must start beforehand
     has_diagram: bool = False  # whether a class diagram is handed in, and compared with the code
     terms: tuple[str, ...] = ()  # that comments must point out
     kinds: tuple[str, ...] = ()  # subclasses that every solution has
@@ -58,6 +59,7 @@ ASSIGNMENTS = {
         viewer="autograder.rotla.viewer",
         captures={"SingleGameRun.txt": "-m rotla", "MultipleGameRun.txt": "-m rotla --runs {runs}"},
         tracing="autograder.rotla.tracing",
+        hash_seeds=(0, 1),
         has_diagram=True,
         terms=OO_TERMS,
         kinds=("Brawler", "Sneaker", "Runner", "Thief", "Orbiter", "Seeker", "Blinker"),

@@ -15,7 +15,7 @@ from autograder.cases import Cases
 from autograder.faults import Case, Crash, Failure, GraderError
 from autograder.lab import Lab, ReplayLog
 from autograder.report.outcome import Outcome
-from autograder.runner import Wanted, run_checks
+from autograder.runner import Progress, Wanted, run_checks
 from autograder.sandbox.remote import Remote
 from autograder.scoring import about_the_worst_crash, grader_failure, score
 from autograder.settings import Settings
@@ -33,6 +33,7 @@ def grade(
     replay: Case | None = None,
     user: int | None = None,
     warn: Callable[[str], None] | None = None,
+    progress: Progress | None = None,
 ) -> Outcome:
     """Grade a folder or a zip, whatever it holds. Its code runs under the user id `user`.
 
@@ -41,7 +42,7 @@ def grade(
     started = time.monotonic()
     try:
         try:
-            outcome = _run(settings, upload, wanted, replay, user, warn)
+            outcome = _run(settings, upload, wanted, replay, user, warn, progress)
         except Refused as refusal:
             outcome = _refuse(settings, refusal, wanted)
     except GraderError as error:
@@ -58,6 +59,7 @@ def _run(
     replay: Case | None,
     user: int | None,
     warn: Callable[[str], None] | None,
+    progress: Progress | None,
 ) -> Outcome:
     name, assignment = settings.assignment, assignment_of(settings)
     submission = read_submission(upload, assignment.layout, settings.starter_fingerprint)
@@ -78,17 +80,18 @@ def _run(
         if warn and remote.confinement_gap:
             warn(remote.confinement_gap)
         lab = Lab(settings, submission, cases, remote, story=story)
-        checks = run_checks(settings, lab, wanted)
+        checks = run_checks(settings, lab, wanted, progress)
         judged = [check for check in checks if check.selected and not check.grader_fault]
         for second_look, check in product(lab.second_looks, judged):
             check.failure = second_look(check.number, check.failure)
         outcome = score(settings, checks)
+        # Before the tracing, whose probe takes this one's place in a browser.
+        unwritten = _about_empty_bodies(lab) if outcome.failed else []
         if outcome.failed and not outcome.grader_fault:
             from autograder.tracing import add_traces  # which a correct program need not load
 
             add_traces(lab, [check.failure for check in outcome.causes if check.failure])
             outcome = score(settings, checks)  # again, since its words name what was traced
-        unwritten = _about_empty_bodies(lab) if outcome.failed else []
     notices = [
         *about_the_worst_crash(lab.crash_counts, outcome),
         *submission.notices,

@@ -3,16 +3,15 @@
 import argparse
 import contextlib
 import gc
-import re
 import shutil
 import signal
 import sys
 from pathlib import Path
 
 from autograder.capture import NotCaptured, capture, runs_to_capture
-from autograder.faults import Case
 from autograder.grading import grade
 from autograder.report.terminal import print_report
+from autograder.selection import Selection
 from autograder.settings import load_settings
 from autograder.text import print_any_letter
 from autograder.versions import with_version_notice
@@ -35,14 +34,10 @@ def main(folder: Path) -> int:
     options = parser.parse_args()
     if runs and options.capture:
         return _capture(folder, runs)
-    name, replay = options.rule and options.rule.upper().rstrip(":"), None
-    if name and name.isdigit():
-        parser.error(f"a check's number starts with a letter. For a task, write --task {name}")
-    if options.replay:
-        if not (parts := re.fullmatch(r"([\w.]+):([\w.-]+):(all|\d+):(\d+)", options.replay)):
-            parser.error("copy the whole of the --replay command from the failure")
-        name = parts[1]
-        replay = Case(parts[2], None if parts[3] == "all" else int(parts[3]), int(parts[4]))
+    try:
+        selection = Selection.of(options.rule, options.task, options.replay)
+    except ValueError as mistake:
+        parser.error(str(mistake))
     if options.html:
         from autograder.report import page  # which most runs need not load
 
@@ -51,20 +46,13 @@ def main(folder: Path) -> int:
     for ending in {"SIGTERM", "SIGHUP"} & {*dir(signal)}:  # so that a closed terminal cleans up
         signal.signal(getattr(signal, ending), signal.default_int_handler)
     try:
-        outcome = grade(
-            settings,
-            folder,
-            lambda check: (
-                name in (None, check.rule, check.number) and options.task in (None, check.task)
-            ),
-            replay,
-        )
+        outcome = grade(settings, folder, selection.wants, selection.replay)
     except KeyboardInterrupt:
         return 2
     if not (outcome.checks or outcome.grader_fault):
-        parser.error(f"there is no {f'check {name}' if name else f'task {options.task}'}")
+        parser.error(f"there is no {selection}")
     outcome = with_version_notice(settings, outcome)
-    print_report(outcome, None if name else FAILURES_SHOWN, command)
+    print_report(outcome, None if selection.name else FAILURES_SHOWN, command)
     if options.html:
         try:
             page.write_page(options.html, outcome, settings, folder, command)

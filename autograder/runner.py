@@ -52,6 +52,7 @@ class Check:
 
 
 Wanted = Callable[[Check], bool]
+Progress = Callable[[int, int, str], None]  # how many have run, of how many, and the next's title
 
 
 class LabPlugin:
@@ -61,6 +62,7 @@ class LabPlugin:
         self.checks: dict[str, Check] = {}
         self.mistakes: list[str] = []  # of the staff's, in the checks or the rubric
         self.interrupted = False
+        self.progress: Progress | None = None
         self._settings, self._lab, self._wanted = settings, lab, wanted
 
     @pytest.fixture(scope="session")
@@ -122,7 +124,9 @@ class LabPlugin:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        check = self.checks[item.nodeid]
+        check, items = self.checks[item.nodeid], item.session.items
+        if self.progress:
+            self.progress(items.index(item), len(items), check.title)
         try:
             return (yield)
         except Failure as failure:
@@ -140,7 +144,9 @@ class LabPlugin:
         self.interrupted = excinfo.type is KeyboardInterrupt
 
 
-def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Check]:
+def run_checks(
+    settings: Settings, lab: Lab | None, wanted: Wanted, progress: Progress | None = None
+) -> list[Check]:
     """Every check of the assignment. Without a lab they are only listed."""
     old_fixtures = restore_names(settings)
     plugin, reporter, log = (
@@ -148,6 +154,7 @@ def run_checks(settings: Settings, lab: Lab | None, wanted: Wanted) -> list[Chec
         json_report.JSONReport(),
         io.StringIO(),
     )
+    plugin.progress = progress
     # No setting of the student's or the user's may reach pytest.
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)

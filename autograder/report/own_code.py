@@ -13,6 +13,7 @@ class CodeExcerpt(NamedTuple):
     caption: str
     lines: dict[int, str]  # by their numbers
     marked: list[int]
+    file: str
 
 
 def excerpts(
@@ -30,7 +31,7 @@ def excerpts(
 
 def _around(at: SourceLine, lines: list[str]) -> CodeExcerpt:
     shown = _numbered(lines, at.number - CONTEXT, at.number + CONTEXT) or {at.number: at.code}
-    return CodeExcerpt(str(at).strip().splitlines()[0], shown, [at.number])
+    return CodeExcerpt(str(at).strip().splitlines()[0], shown, [at.number], at.file)
 
 
 def _function(function: Function, ran: list[int], lines: list[str]) -> CodeExcerpt:
@@ -39,7 +40,8 @@ def _function(function: Function, ran: list[int], lines: list[str]) -> CodeExcer
     if len(shown) > LONGEST:
         near = {n + step for n in (function.first, *ran) for step in range(-CONTEXT, CONTEXT + 1)}
         shown = {number: line for number, line in shown.items() if number in near}
-    return CodeExcerpt(f"{function.file}, line {function.first}, in {function.name}", shown, ran)
+    caption = f"{function.file}, line {function.first}, in {function.name}"
+    return CodeExcerpt(caption, shown, ran, function.file)
 
 
 def _numbered(lines: list[str], first: int, last: int) -> dict[int, str]:

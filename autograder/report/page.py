@@ -160,7 +160,7 @@ def _failure(
             f"<p>The same problem costs points in {text(listed(same, most=60), 2000)}.</p>"
         )
     command = command_to_repeat(check.number, failure.case)
-    parts.append(f"<p>To run it again: <code>{text(command)}</code></p>")
+    parts.append(f"<p>To run it again: <code data-again>{text(command)}</code></p>")
     return f'<section id="{text(check.number)}">{"".join(parts)}</section>'
 
 
@@ -251,6 +251,7 @@ def _excerpt(excerpt: CodeExcerpt, lead: str, mark: str, is_open: bool) -> str:
         for number, line in zip(excerpt.lines, code, strict=False)
     ]
     return (
-        f'<details class="code"{" open" if is_open else ""}>'
+        f'<details class="code"{" open" if is_open else ""} data-file="{text(excerpt.file)}" '
+        f'data-line="{min(excerpt.marked, default=1)}">'
         f"<summary>{lead}{text(excerpt.caption)}</summary><ol>{''.join(lines)}</ol></details>"
     )

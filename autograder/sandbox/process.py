@@ -118,32 +118,15 @@ class Sandbox:
         if not line or self._watchdog.stopped_for:
             raise self._cause_of_death(seconds)
         self._watchdog.deadline = None
-        with contextlib.suppress(ValueError, RecursionError):
-            reply = json.loads(line)
-            if isinstance(reply, dict) and ("record" in reply or "crash" in reply):
-                return reply
-        raise garbled()
+        return read_reply(line)
 
     def _cause_of_death(self, seconds: float) -> Crash:
         # The watchdog is still running, so this wait cannot last for ever.
         status = self._process.wait()
         kill_group(self._process)
         words = self._errors.read1(2**16).decode("utf-8", "replace")  # type: ignore[attr-defined]
-        words, _, printed = words.partition("\0")
-        stack = STACK_LINE.findall(words.replace("\r", ""))[::-1]
         folder = ascii(str(self.scratch.path) + os.sep)[1:-1].replace("\\\\", "\\")
-        frames = [
-            [f.removeprefix(folder), int(n), name] for f, n, name in stack if f.startswith(folder)
-        ]
-        actors = [
-            name.removeprefix("acting_") for _, _, name in stack if name.startswith("acting_")
-        ]
-        kind, message = self._kind_of_death(status, seconds)
-        found = {"kind": kind, "exception": kind, "errno": 0, "message": message, "own": ""}
-        found |= {"frames": frames, "actor": "".join(actors[:1]), "name": "", "known": []}
-        crash = read_crash(found, self._launch.program, self._launch.scripts)
-        crash.fatal, crash.detail, crash.printed = True, words[-500:], printed
-        return crash
+        return read_death(words, folder, *self._kind_of_death(status, seconds), self._launch)
 
     def _kind_of_death(self, status: int, seconds: float) -> tuple[str, str]:
         """The kind of crash, and the detail that its explanation quotes."""
@@ -160,6 +143,29 @@ class Sandbox:
         if status < 0 or status >= WINDOWS_CRASH:
             return StopKind.KILLED.value, f"signal {abs(status)}"
         return StopKind.EXITED.value, f"status {status}"
+
+
+def read_reply(line: bytes | str) -> dict[str, Any]:
+    with contextlib.suppress(ValueError, RecursionError):
+        reply = json.loads(line)
+        if isinstance(reply, dict) and ("record" in reply or "crash" in reply):
+            return reply
+    raise garbled()
+
+
+def read_death(words: str, folder: str, kind: str, message: str, launch: Launch) -> Crash:
+    """A probe's last words are its stack, a NUL, and what the program had printed."""
+    words, _, printed = words.partition("\0")
+    stack = STACK_LINE.findall(words.replace("\r", ""))[::-1]
+    frames = [
+        [f.removeprefix(folder), int(n), name] for f, n, name in stack if f.startswith(folder)
+    ]
+    actors = [name.removeprefix("acting_") for _, _, name in stack if name.startswith("acting_")]
+    found = {"kind": kind, "exception": kind, "errno": 0, "message": message, "own": ""}
+    found |= {"frames": frames, "actor": "".join(actors[:1]), "name": "", "known": []}
+    crash = read_crash(found, launch.program, launch.scripts)
+    crash.fatal, crash.detail, crash.printed = True, words[-500:], printed
+    return crash
 
 
 def confinement_gap() -> str | None:

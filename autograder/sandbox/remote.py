@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,10 +11,15 @@ from typing import Any
 from autograder.faults import Crash, GraderError
 from autograder.sandbox.explain import CRASH, garbled, read_crash
 from autograder.sandbox.probe import StopKind
-from autograder.sandbox.process import OWN_PYTHON, Launch, Sandbox, obstacle_to_running_as
+from autograder.sandbox.process import OWN_PYTHON, Launch, obstacle_to_running_as
 from autograder.sandbox.scratch import EXTRA_BYTES
 from autograder.sandbox.shapes import Either, conforms
 from autograder.text import printable
+
+if sys.platform == "emscripten":
+    from autograder.sandbox.browser import Sandbox
+else:
+    from autograder.sandbox.process import Sandbox
 
 CASE_SECONDS = 1.0
 IMPORT_SECONDS = 3.0

@@ -9,6 +9,7 @@ from typing import Any
 from coursepack.config.assignments import SHIPPED, owners
 from coursepack.config.schema import Config
 
+CHECK_PAGE = "check.md"
 LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(([^\s#():]+)(?:#[^\s()]*)?\)")
 
 
@@ -19,6 +20,7 @@ class Edition:
     staff: bool
     shown: dict[str, bool]
     solved: dict[str, bool]
+    checks_in_browser: bool = False
 
     @classmethod
     def of(cls, config: Config, staff: bool) -> "Edition":
@@ -31,6 +33,8 @@ class Edition:
 
     def publishes(self, path: str) -> bool:
         """A solution or staff file that belongs to no assignment is private."""
+        if path == CHECK_PAGE:
+            return self.checks_in_browser
         private = path.lower().startswith(("solutions", "staff"))
         if not (names := owners(path, self.solved)):
             return self.staff or not private

@@ -21,7 +21,8 @@ from coursepack.generate import statistics
 from coursepack.generate.checks import points_by_task
 from coursepack.generate.outline import read_outline
 from coursepack.generate.page_figures import FILTERS, page_names
-from coursepack.site import added, pictures, reference, samples
+from coursepack.site import added, npm, pictures, reference, samples
+from coursepack.site.check_page import check_markup
 from coursepack.site.editions import Edition
 from coursepack.site.template_cache import compiled_templates
 
@@ -103,6 +104,9 @@ class Macros:
             "layout": course.layout,
             "outline": partial(read_outline, course),
             "staff": edition.staff,
+            "in_browser": edition.checks_in_browser,
+            "browser_python": npm.PYTHON,
+            "check_page": partial(check_markup, course, edition),
             "shown": edition.shown,
             "solved": edition.solved,
             **page_names(course),

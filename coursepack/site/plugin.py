@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import Environment
@@ -38,6 +39,7 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.course = Course(Path(config.config_file_path).resolve().parent)
         self.course.activate()
         from coursepack.generate.freshness import require_fresh
+        from coursepack.site.check_page import has_check_page
         from coursepack.site.diagrams import Diagrams
         from coursepack.site.editions import Edition
         from coursepack.site.macros import Macros
@@ -45,7 +47,9 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
         settings = self.course.config
         require_fresh(self.course)
-        self.edition = Edition.of(settings, staff=config.extra.get("staff_edition") is True)
+        edition = Edition.of(settings, staff=config.extra.get("staff_edition") is True)
+        has_page = any(map(edition.shown.get, self.course.programs)) and has_check_page(self.course)
+        self.edition = replace(edition, checks_in_browser=has_page)
         self.macros = Macros(self.course, self.edition)
         config.site_name = settings.name
         if self.edition.staff:
@@ -62,6 +66,7 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     @errors_for_mkdocs()
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         from coursepack.site.added import solution_stand_ins, stand_ins, with_added
+        from coursepack.site.check_page import check_files
         from coursepack.site.downloads import downloads
         from coursepack.site.editions import pruned
 
@@ -72,6 +77,8 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             files.remove(file)
         for path, content in (downloads(self.course, self.edition) | search_files()).items():
             files.append(File.generated(config, path, content=content))
+        for path, source in check_files().items() if self.edition.checks_in_browser else ():
+            files.append(File.generated(config, path, abs_src_path=str(source)))
         config.nav = pruned(with_added(self.course, config.nav or []), self.is_listed)
 
     def is_listed(self, path: str) -> bool:

@@ -7,6 +7,7 @@ from coursepack.config.warnings import term_warnings
 from coursepack.course import Course
 from coursepack.generate.checks import rules_off_the_page
 from coursepack.site.added import stand_ins
+from coursepack.site.check_page import check_page_warnings
 
 
 def course_warnings(course: Course) -> list[str]:
@@ -22,5 +23,6 @@ def course_warnings(course: Course) -> list[str]:
             for name in course.added_programs
             for rule, remedy in rules_off_the_page(course, name)
         ),
+        *check_page_warnings(course),
         *term_warnings(course.config, datetime.now(timezone.utc)),
     ]

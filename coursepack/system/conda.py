@@ -1,4 +1,4 @@
-"""Installs programs from conda-forge into the user's cache, each of them once."""
+"""Installs programs into the user's cache, each of them once."""
 
 import shutil
 import sys
@@ -17,7 +17,9 @@ def installed(name: str) -> Path | None:
     return prefix if (prefix / FINISHED).is_file() else None
 
 
-def install_once(name: str, install: Callable[[Path], None], remedy: str) -> Path:
+def install_once(
+    name: str, install: Callable[[Path], None], remedy: str, source: str = "conda-forge"
+) -> Path:
     """The folder of a program, which `install` fills unless that was done before."""
     from filelock import FileLock  # slow to load, and `grade` installs nothing
 
@@ -25,7 +27,7 @@ def install_once(name: str, install: Callable[[Path], None], remedy: str) -> Pat
     with FileLock(f"{prefix}.lock"):
         if installed(name):
             return prefix
-        print(f"Installing {name} from conda-forge into {prefix} (only once)", file=sys.stderr)
+        print(f"Installing {name} from {source} into {prefix} (only once)", file=sys.stderr)
         shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted attempt left
         try:
             install(prefix)

@@ -3,7 +3,7 @@ document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
 
 // The paragraph under a heading such as R16 is the rule itself. What follows it is commentary.
 for (const heading of document.querySelectorAll("h3")) {
-  if (/^[grh]\d+$/.test(heading.id)) heading.nextElementSibling?.classList.add("rule");
+  if (/^[A-Z]+\d+: /.test(heading.textContent)) heading.nextElementSibling?.classList.add("rule");
 }
 
 // A copy button copies what one would type: of a session, neither the prompts nor the replies.

@@ -30,9 +30,7 @@ def main(module: str, folder: str, user: str, file_bytes: str) -> NoReturn:
     leave = os._exit
     # The student's descriptors 0 to 2 lead nowhere, so that no print can reach the grader.
     requests, replies, errors = (os.dup(descriptor) for descriptor in range(3))
-    operations = COMMON | PROXIES | importlib.import_module(module).OPERATIONS
-    operations["traced"] = partial(traced, operations)
-    student = StudentCode(folder)
+    student, operations = StudentCode(folder), operations_with(module)
     if sys.platform != "linux":
         from autograder.sandbox.probe import memory_watchdog
 
@@ -51,9 +49,15 @@ def main(module: str, folder: str, user: str, file_bytes: str) -> NoReturn:
                 text = ENCODER.encode(reply)
                 outbox.write(text.encode("utf-8", "replace") + b"\n")
                 outbox.flush()
-                reply = _answer(student, operations, json.loads(inbox.readline()))
+                reply = answer(student, operations, json.loads(inbox.readline()))
     finally:
         leave(CHANNEL_BROKEN)
+
+
+def operations_with(module: str) -> dict[str, Callable[..., Any]]:
+    operations = COMMON | PROXIES | dict(importlib.import_module(module).OPERATIONS)
+    operations["traced"] = partial(traced, operations)
+    return operations
 
 
 def _adapt_interpreter(errors: int, printed: bytearray) -> None:
@@ -79,7 +83,7 @@ def _adapt_interpreter(errors: int, printed: bytearray) -> None:
     site.setquit()  # `python -S` leaves out exit() and quit()
 
 
-def _answer(
+def answer(
     student: StudentCode, operations: dict[str, Callable[..., Any]], request: dict[str, Any]
 ) -> dict[str, Any]:
     student.console.reset()
