@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: build test test-slow lint verify bench limits seeds pairs figures compare messages picture diagrams ocr mutate rehearse windows
+.PHONY: build test test-slow lint verify bench limits seeds pairs figures compare messages browser picture diagrams ocr mutate rehearse windows
 
 build: $(READY)
 	@$(BIN)/coursepack build
@@ -29,7 +29,10 @@ verify: $(READY)
 bench limits seeds pairs figures compare messages: $(READY)
 	$(BIN)/python -m tools.$@
 
-picture: ocr
+browser: build
+	$(BIN)/python -m tools.browser
+
+picture: ocr build
 	$(BIN)/python -m tools.picture
 	$(BIN)/python -m tools.picture_marking
 

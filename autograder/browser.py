@@ -64,7 +64,7 @@ def check(path: str, task: int, typed: str) -> str:
         {
             "score": outcome.score,
             "most": outcome.max_score,
-            "failed": [each.number for each in outcome.failed],
+            "failed": bool(outcome.failed),
             "page": format_page(outcome, SETTINGS, program),
         }
     )

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from coursepack.commands.init import copy_course
 from coursepack.course import Course
+from tools.bench_browser import browser
 from tools.bench_class import whole_class
 from tools.bench_marking import marking
 from tools.costs import Cost, measure, report
@@ -108,7 +109,7 @@ def main() -> int:
         copy_course(Course(Path.cwd()), work / "course")
         parts = [
             part
-            for part in (grading, rebuilding, batches, whole_class, marking)
+            for part in (grading, rebuilding, batches, whole_class, marking, browser)
             if part.__name__ in sys.argv or not sys.argv[1:]
         ]
         verdicts = [met for part in parts for met in part(work, work / "course")]

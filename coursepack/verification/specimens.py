@@ -52,18 +52,21 @@ class Specimen:
     edits: Sequence[Edit] = ()
     figures: dict[str, float] = field(default_factory=dict)  # that it has in place of the term's
 
+    def write(self, settings: Settings, folder: Path) -> Path:
+        copy_with_edits(self.source, folder, self.edits)
+        figures = assignment_of(settings).figures(**settings.figures | self.figures)
+        for name, data in with_figures(files_in(folder), figures).items() if self.figures else ():
+            (folder / name).write_bytes(data)
+        # A team captures its runs from its own program, bugs and all, if that can print them.
+        if self.rule.startswith("R") or "runs" in self.figures:
+            with contextlib.suppress(CourseError):
+                for name, text in captured_runs(settings.assignment, folder, figures, 3).items():
+                    (folder / name).write_text(text, encoding="utf-8")
+        return folder
+
     def grade(self, settings: Settings, wanted: Wanted = lambda check: True) -> Outcome:
         with tempfile.TemporaryDirectory() as folder:
-            copy = copy_with_edits(self.source, Path(folder, "submission"), self.edits)
-            figures = assignment_of(settings).figures(**settings.figures | self.figures)
-            for name, data in with_figures(files_in(copy), figures).items() if self.figures else ():
-                (copy / name).write_bytes(data)
-            # A team captures its runs from its own program, bugs and all, if that can print them.
-            if self.rule.startswith("R") or "runs" in self.figures:
-                with contextlib.suppress(CourseError):
-                    for name, text in captured_runs(settings.assignment, copy, figures, 3).items():
-                        (copy / name).write_text(text, encoding="utf-8")
-            return grade(settings, copy, wanted)
+            return grade(settings, self.write(settings, Path(folder, "submission")), wanted)
 
     def is_graded_rightly(self, outcome: Outcome) -> bool:
         lost = {check.rule for check in outcome.failed if check.max_score}

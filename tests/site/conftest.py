@@ -94,11 +94,16 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def address(built, tmp_path_factory):
+def served(built, tmp_path_factory):
     root = tmp_path_factory.mktemp("served")
     (root / "out").symlink_to(built.root / "out")
     (root / "axe.js").write_text(Axe().axe_script)  # a file, so that the browser compiles it once
-    handler = partial(QuietHandler, directory=root)
+    return root
+
+
+@pytest.fixture(scope="module")
+def address(served):
+    handler = partial(QuietHandler, directory=served)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/out/"
@@ -122,7 +127,7 @@ def page(browser, address):
     troubles = []
     with browser.new_context(base_url=address, reduced_motion="reduce") as context:
         tab = context.new_page()
-        ours = (address, urljoin(address, "/axe.js"))
+        ours = (urljoin(address, "/"), "blob:")
         tab.on("request", lambda sent: sent.url.startswith(ours) or troubles.append(sent.url))
         tab.on("response", lambda reply: reply.status < 400 or troubles.append(reply.url))
         tab.on("console", lambda line: line.type != "error" or troubles.append(line.text))

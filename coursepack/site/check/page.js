@@ -79,11 +79,10 @@ async function check() {
   if (document.activeElement === byId("stop")) byId("run").focus();
   endRun();
   report.hidden = !result.page;
-  byId("status").dataset.failed = result.failed?.join(" ") ?? "";
   if (!result.page) return showStatus(result.problem, undefined, "problem");
   report.srcdoc = result.page;
   const score = `${assignment.title}: ${result.score} of ${result.most}.`;
-  showStatus(score, undefined, result.failed.length ? "problem" : "passed");
+  showStatus(score, undefined, result.failed ? "problem" : "passed");
 }
 
 /** The report is the page that --html writes. Here it gains buttons, and the site's colours. */

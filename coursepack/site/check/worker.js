@@ -169,6 +169,8 @@ async function prepare({ zip: starter, bytes, hashSeeds }) {
     module,
     instance: await WebAssembly.instantiate(module, imports),
   });
+  const fetchAny = fetch; // with which each would download that file again
+  self.fetch = async (url) => (String(url).endsWith(".wasm") ? new Response() : fetchAny(url));
   const stdLibURL = URL.createObjectURL(library);
   const options = { indexURL: here("pyodide/"), createPyodideModule, stdLibURL, jsglobals: {} };
   const load = (env) => loadPyodide({ ...options, env, stdout() {}, stderr() {} });
