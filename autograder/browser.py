@@ -10,7 +10,7 @@ import host  # type: ignore[import-not-found]
 
 from autograder.assignments import assignment_of
 from autograder.grading import grade
-from autograder.report.outcome import GRADER_FAULT, Outcome
+from autograder.report.outcome import Outcome
 from autograder.report.page import format_page
 from autograder.runner import run_checks
 from autograder.sandbox.browser import ELSEWHERE
@@ -52,11 +52,9 @@ def check(path: str, task: int, typed: str) -> str:
     outcome = grade(SETTINGS, upload, selection.wants, selection.replay, progress=host.progress)
     if not (outcome.checks or outcome.grader_fault):
         return json.dumps({"problem": f"{SETTINGS.title} has no {selection}."})
-    if outcome.grader_fault and not outcome.checks:
-        said = [text for text in outcome.notices if text != GRADER_FAULT]
-        return json.dumps(
-            {"problem": "\n".join(said if ELSEWHERE in said[-1] else outcome.notices)}
-        )
+    if outcome.grader_fault:
+        said = [text for text in outcome.notices if ELSEWHERE in text]
+        return json.dumps({"problem": "\n".join(said or outcome.notices)})
     outcome, program = _with_notices(outcome), {}
     if outcome.failed and not outcome.refused:
         program = read_submission(upload, assignment_of(SETTINGS).layout).program

@@ -133,7 +133,7 @@ class LabPlugin:
             # A copy, because several checks may raise one failure.
             check.failure, check.grader_fault = copy.copy(failure), False
             check.failure.rule = failure.rule or check.rule
-        except Exception:
+        except (Exception, pytest.fail.Exception, pytest.skip.Exception):
             check.failure = Failure(traceback.format_exc(-3))
         pytest.fail("its Check has the failure", pytrace=False)
 

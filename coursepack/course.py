@@ -75,8 +75,9 @@ class Course:
         return self.root / "reference_solution" / assignment
 
     def reference_files(self, assignment: str) -> list[str]:
-        """Those of Python, by their paths from its folder."""
-        files = [name for name in read_files(self.reference(assignment)) if name.endswith(".py")]
+        """Those of Python, by their paths from its folder, without the staff's own tests/."""
+        names = read_files(self.reference(assignment))
+        files = [n for n in names if n.endswith(".py") and not n.startswith(("test/", "tests/"))]
         if not files:
             raise CourseError(
                 f"{assignment} has `automatic` points, so it needs its solution in "

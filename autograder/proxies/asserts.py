@@ -10,21 +10,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import CodeType, TracebackType
+from traceback import walk_tb
+from types import CodeType
 from typing import Any, NamedTuple
 
-from autograder.proxies.proxy import type_of
+from autograder.proxies.proxy import ASKED_OF_THE_OBJECT, call_built_in
 from autograder.proxies.session import Session
 
-SOURCES = {
-    "student",
-    "run",
-    "printed",
-    "raises",
-    "read_file",
-}  # whatever comes from these is the student's
+# Whatever comes from these is the student's.
+SOURCES = {"student", "run", "printed", "raises", "read_file"}
 NEEDS_WATCHING = re.compile(rb"(?m)^\s*assert\b|\bstudent\.\w|\brun\(")
-NOTE, TYPE = "@note", "@type"  # names that no check can have
+NOTE, BUILT_IN = "@note", "@built-in"  # names that no check can have
 # What using a value of the wrong type or size raises, as in len(None).
 MISUSE = (TypeError, AttributeError, LookupError, ValueError, ArithmeticError, StopIteration)
 
@@ -99,7 +95,7 @@ class _Loader(SourceFileLoader):
         return compile(ast.fix_missing_locations(watched), self.path, "exec", optimize=0)
 
     def exec_module(self, module: Any) -> None:
-        vars(module).update({NOTE: note, TYPE: type_of})
+        vars(module).update({NOTE: note, BUILT_IN: call_built_in})
         super().exec_module(module)
 
 
@@ -139,11 +135,18 @@ def _students_names(tree: ast.Module) -> set[str]:
             case ast.FunctionDef(name):
                 given = (n.value for n in ast.walk(node) if isinstance(n, ast.Return | ast.Yield))
                 flows += ((_names(value), {name}) for value in given)
-            case ast.Call(ast.Name(name), given) if name in functions:
-                pairs = zip(given, functions[name].args.args, strict=False)
-                flows += (
-                    (_names(value), {f"{name}.{parameter.arg}"}) for value, parameter in pairs
-                )
+            case ast.Call(ast.Name(name), given, keywords) if name in functions:
+                pairs = [*zip(given, functions[name].args.args, strict=False)]
+                pairs += ((keyword.value, keyword) for keyword in keywords)  # type: ignore[misc]
+                flows += ((_names(value), {f"{name}.{to.arg}"}) for value, to in pairs)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name() as receiver))) if receiver in _scopes:
+                flows.append((_names(node), _names(receiver)))  # as in found.append(...)
+            case ast.Call(_, given, keywords):
+                for each in (*given, *(keyword.value for keyword in keywords)):
+                    if isinstance(each, ast.Lambda):
+                        own = {parameter.arg for parameter in each.args.args}
+                        inside = {n for n in _names(each) if n.rpartition(".")[2] in own}
+                        flows.append((_names(node), inside))
     imports = (n for n in ast.walk(tree) if isinstance(n, ast.ImportFrom))
     names = [name for n in imports if n.module == "autograder.checks" for name in n.names]
     found = {name.asname or name.name for name in names if name.name in SOURCES}
@@ -173,14 +176,16 @@ class _Wrapper:
             and isinstance(node, ast.expr)
             and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
             and not isinstance(node, ast.Starred | ast.Slice)
-            and not isinstance(parent, ast.JoinedStr | ast.FormattedValue)
+            and not isinstance(parent, ast.JoinedStr)
+            and node is not getattr(parent, "format_spec", None)
         )
         # What has no value of its own, such as a keyword, leaves its parts to its parent.
         owner = parent if isinstance(node, ast.keyword | ast.Starred | ast.Slice) else node
         fields = {name: self.copy(part, owner, is_watched) for name, part in ast.iter_fields(node)}
         match node:
-            case ast.Call(ast.Name("type"), [_]):
-                fields["func"] = ast.Name(TYPE, ast.Load())
+            case ast.Call(ast.Name(name), [_, *_], []) if name in ASKED_OF_THE_OBJECT:
+                fields["func"] = ast.Name(BUILT_IN, ast.Load())
+                fields["args"] = [ast.Constant(name), *fields["args"]]
         made = ast.copy_location(type(node)(**fields), node)
         if not is_value:
             return made
@@ -189,28 +194,27 @@ class _Wrapper:
         EXPRESSIONS.append(
             Expression(self._file, node, parent, bool(_names(node) & self._students))
         )
-        call = ast.Call(ast.Name(NOTE, ast.Load()), [ast.Constant(index), made], [])  # type: ignore[list-item]
+        call = ast.Call(ast.Name(NOTE, ast.Load()), [ast.Constant(index), made], [])
         return ast.copy_location(call, node)
 
 
 def explain(error: Exception, session: Session) -> str | None:
     """What the student's code did wrong, if that is what the error means."""
-    place: TracebackType | None = None
-    trace = error.__traceback__
-    while trace:
-        place = trace if trace.tb_frame.f_code.co_filename in _asserts else place
-        trace = trace.tb_next
-    if not place:
-        return None
-    file, line = place.tb_frame.f_code.co_filename, place.tb_lineno
-    if isinstance(error, AssertionError) and not place.tb_next:
+    steps = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
+    places = {file: line for file, line in steps if file in _asserts}  # the innermost in each
+    if isinstance(error, AssertionError) and steps[-1][0] in places:
+        file, line = steps[-1]
         for failed in (node for node in _asserts[file] if _spans(node, line)):
             words = _expected(failed.test, session)
             if session.transcript.was_printed and " is None" in words:
                 words += " Your code printed something, but to give a value it must `return` it."
             return f"{str(error.args[0]).rstrip('.')}: {words}" if error.args else words
-    elif isinstance(error, MISUSE) and _noted:
-        return _misused(EXPRESSIONS[next(reversed(_noted))], file, line, session)
+    elif isinstance(error, MISUSE):
+        # A helper in another file cannot tell whose its arguments are, but its caller can.
+        for file, line in reversed(places.items()):
+            noted = [EXPRESSIONS[index] for index in _noted if EXPRESSIONS[index].file == file]
+            if noted and (misuse := _misused(noted[-1], line, session)):
+                return misuse
     return None
 
 
@@ -219,13 +223,16 @@ def _spans(node: ast.AST, line: int) -> bool:
     return min(lines) <= line <= max(*lines, getattr(node, "end_lineno", 0))
 
 
-def _misused(last: Expression, file: str, line: int, session: Session) -> str | None:
+def _misused(last: Expression, line: int, session: Session) -> str | None:
     """The operation that raised is the one whose operand was worked out last."""
     operation = last.parent
-    is_here = last.file == file and (
-        isinstance(operation, ast.comprehension) or _spans(operation, line)
-    )
-    operands = [e.node for e in EXPRESSIONS if e.parent is operation and e.is_the_students]
+    is_here = isinstance(operation, ast.comprehension) or _spans(operation, line)
+    operands = [
+        EXPRESSIONS[index].node
+        for index in sorted(_noted)
+        if EXPRESSIONS[index].parent is operation
+        and (EXPRESSIONS[index].is_the_students or id(_noted[index].value) in session.changed)
+    ]
     if (
         not is_here
         or isinstance(operation, ast.Raise | ast.ExceptHandler)

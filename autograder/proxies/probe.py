@@ -1,7 +1,6 @@
 """The probe's side: keeps the student's objects, and does to them what a check asks."""
 
 import builtins
-import contextlib
 import operator
 import os
 import random
@@ -91,12 +90,12 @@ def begin(student: StudentCode, modules: list[str], seed: int) -> bool:
     for module in modules:
         student.forget(module)
     random.seed(seed)
+    if decimal := sys.modules.get("decimal"):
+        decimal.setcontext(decimal.Context())
     os.chdir(student.folder)
     student.memory["objects"] = Objects(student, seed)
     paths = (path for path in Path(student.folder).rglob("*") if "__pycache__" not in path.parts)
-    files = {
-        path: (path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.is_file()
-    }
+    files = {p: p.is_file() and (p.stat().st_size, p.stat().st_mtime_ns) for p in paths}
     return bool(student.facts.setdefault("files", files) == files)
 
 
@@ -123,14 +122,17 @@ def use(
         if not isinstance(error, Stopped | MemoryError):
             record["bases"] = _built_in_bases(type(error))
             record["error"] = objects.encode(error)
-    with contextlib.suppress(values.TooLarge):
+    try:
         record["changed"] = [shared.send(each) for each in shared.changed()]
+    except values.TooLarge as error:
+        if not record["crash"]:
+            raise InterfaceError(f"Your code made a value too large. {error}") from None
     record["errors"] = student.console.errors.text()[:MOST_PRINTED]
     objects.note_screen()
     if sum(map(len, objects.screens)) > MOST_PRINTED and not record["crash"]:
         limit = f"Your code printed more than {MOST_PRINTED:,} characters at one go."
         raise Stopped(limit, StopKind.LONG_OUTPUT)
-    return record | {"screens": [text[:MOST_PRINTED] for text in objects.screens[:500]]}
+    return record | {"screens": [text[:MOST_PRINTED] for text in objects.screens]}
 
 
 def _action(name: str, objects: Objects) -> Callable[..., Any]:
@@ -143,7 +145,12 @@ def _action(name: str, objects: Objects) -> Callable[..., Any]:
         "run": lambda *command: _run(objects, *command),
         "plain": _plain,
         "equals_everything": lambda value: _claims(operator.eq, value),
-        "contains_everything": lambda value: _claims(operator.contains, value),
+        # Without that method, `in` would use up an iterator.
+        "contains_everything": lambda value: (
+            hasattr(type(value), "__contains__") and _claims(operator.contains, value)
+        ),
+        "enter": lambda value: type(value).__enter__(value),
+        "leave": _leave,
     }
     return own.get(name) or vars(builtins).get(name) or vars(operator)[name]
 
@@ -152,6 +159,11 @@ def _call(function: Any, keywords: tuple[str, ...], *arguments: Any) -> Any:
     """The last of the arguments are those of the keywords."""
     count = len(arguments) - len(keywords)
     return function(*arguments[:count], **dict(zip(keywords, arguments[count:], strict=True)))
+
+
+def _leave(manager: Any, error: BaseException | None) -> Any:
+    kind, trace = (None, None) if error is None else (type(error), error.__traceback__)
+    return type(manager).__exit__(manager, kind, error, trace)
 
 
 def _write_file(name: str, text: str) -> None:

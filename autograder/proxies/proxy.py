@@ -9,6 +9,7 @@ from typing import Any
 from autograder.faults import Failure
 from autograder.proxies.session import (
     CheckMistake,
+    Raised,
     RaisedStopIteration,
     SeededRandom,
     Session,
@@ -19,7 +20,9 @@ from autograder.proxies.session import (
 ARITHMETIC = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
 ARITHMETIC |= {"pow": "**", "matmul": "@", "and": "&", "or": "|", "xor": "^"}
 ORDER = {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
-CONVERSIONS = ("bool", "str", "repr", "int", "float", "abs")
+CONVERSIONS = ("bool", "str", "repr", "int", "float", "abs", "reversed")
+# What these would say of a proxy is not what they say of its object.
+ASKED_OF_THE_OBJECT = ("type", "hasattr", "callable", "vars")
 
 
 class HasNoLength(Failure, TypeError):
@@ -126,6 +129,19 @@ class Proxy:
     def __neg__(self) -> Any:
         return _use("neg", "-{}", self)
 
+    def __round__(self, *digits: int) -> Any:
+        return _use("round", f"round({{}}{', {}' * len(digits)})", self, *digits)
+
+    def __enter__(self) -> Any:
+        return _use("enter", "{}.__enter__()", self)
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if error is None:
+            _use("leave", "{}.__exit__(None, None, None)", self, None)
+        elif isinstance(error, Raised) and error.bases:
+            return bool(_session(self).use("leave", self, error.error).value)
+        return False
+
     def __format__(self, spec: str) -> Any:
         return _use("format", "format({}, {})", self, spec)
 
@@ -140,9 +156,11 @@ def _seeded(value: Any) -> Any:
     return SeededRandom(chance.randrange(10**6)) if value is chance else value
 
 
-def type_of(value: Any) -> Any:
-    """What `type(value)` gives in a check."""
-    return _use("type", "type({})", value) if type(value) is Proxy else type(value)
+def call_built_in(name: str, *arguments: Any) -> Any:
+    """What a check's call of one of ASKED_OF_THE_OBJECT becomes."""
+    if type(arguments[0]) is not Proxy:
+        return getattr(builtins, name)(*arguments)
+    return _use(name, f"{name}({', '.join(['{}'] * len(arguments))})", *arguments)
 
 
 def _built_in(proxy: Proxy, which: str) -> type:
@@ -162,6 +180,14 @@ def _ordering(name: str, sign: str) -> Callable[[Proxy, Any], Any]:
     return compare
 
 
+def _in_place(name: str) -> Callable[[Proxy, Any], Any]:
+    def apply(self: Proxy, other: Any) -> Any:
+        _session(self).transcript.start("import operator")
+        return _use(name, f"operator.{name}({{}}, {{}})", self, other)
+
+    return apply
+
+
 def _add_operators() -> None:
     def method(action: str, form: str, step: int = 1) -> Callable[..., Any]:
         return lambda *operands: _use(action, form, *operands[::step])
@@ -169,6 +195,7 @@ def _add_operators() -> None:
     for name, sign in ARITHMETIC.items():
         setattr(Proxy, f"__{name}__", method(f"__{name}__", f"{{}} {sign} {{}}"))
         setattr(Proxy, f"__r{name}__", method(f"__{name}__", f"{{}} {sign} {{}}", -1))
+        setattr(Proxy, f"__i{name}__", _in_place(f"i{name}"))
     for name, sign in ORDER.items():
         setattr(Proxy, f"__{name}__", _ordering(name, sign))
     for name in CONVERSIONS:

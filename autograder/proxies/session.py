@@ -12,18 +12,20 @@ from autograder.assignments import assignment_of
 from autograder.faults import Case, Crash, Failure, Request
 from autograder.lab import Lab
 from autograder.proxies import values
-from autograder.proxies.shared import Shared
+from autograder.proxies.shared import Shared, refill
 from autograder.proxies.transcript import Line, Transcript
 from autograder.sandbox.explain import CRASH, garbled
 from autograder.sandbox.remote import IMPORT_SECONDS
 from autograder.sandbox.shapes import Either
-from autograder.text import without_colour, without_debugging
+from autograder.text import without_colour
 
 MOST_STEPS = 10_000
 CALLS_OF_TIME = 5  # a whole check may take as long as this many of its slowest calls
 RECORD: dict[str, Any] = {"crash": Either(None, CRASH), "bases": [str], "screens": [str]}
 RECORD |= {"errors": str, "changed": list}
 OBJECT = (int, str, bool, bool, str, str)
+# Narrower than the games' own rule, since a program may have to print a word such as "debugger".
+DEBUG_LINE = re.compile(r"(?m)^[^\w\n]*DEBUG\b.*\w.*\n?")
 
 chance = random.Random()  # seeded anew for each case
 
@@ -73,6 +75,8 @@ class Session:
         self.requests: list[Request] = []
         self.to_type: list[str] = []
         self.printed = ""  # since the check last asked
+        self.changed: dict[int, Any] = {}  # the lists and such that the student's code changed
+        self._lent: dict[int, tuple[Any, Any]] = {}  # those that it was passed, and their copies
         self.modules = assignment_of(lab.settings).layout.modules
         self._make_proxy = make_proxy
         self._proxies: dict[int, Any] = {}
@@ -99,6 +103,9 @@ class Session:
             yield
         finally:
             Session.current = None
+            # Or a list at the top of a file would carry the student's changes into the next case.
+            for each, copy in self._lent.values():
+                refill(each, copy)
 
     def handle_of(self, value: object) -> Handle | None:
         return self._handles.get(id(value))
@@ -110,6 +117,9 @@ class Session:
             changed, encoded = ([*map(self._shared.send, each)] for each in (ours, operands))
         except values.TooLarge as error:
             raise CheckMistake(f"the check passes too large a value. {error}") from None
+        for each in operands:
+            if type(each) in (list, set, dict) and id(each) not in self._lent:
+                self._lent[id(each)] = each, each.copy()
         typed, self.to_type = self.to_type, []
         if not self.requests:
             self._begin()
@@ -122,11 +132,13 @@ class Session:
         except Crash as stopped:
             line.screens = [stopped.printed]
             raise
-        screens = [without_debugging(without_colour(text)) for text in record["screens"]]
+        screens = [DEBUG_LINE.sub("", without_colour(text)) for text in record["screens"]]
         if action != "find":  # what an import prints is no part of any call
             self.printed += "\n".join(screens)
         line.typed, line.screens, line.errors = typed, screens, record["errors"]
-        line.changed = [self.transcript.show(self._receive(each)) for each in record["changed"]]
+        theirs = [*map(self._receive, record["changed"])]
+        self.changed |= {id(each): each for each in theirs}
+        line.changed = [*map(self.transcript.show, theirs)]
         if record["crash"]:
             crash = self._raised(record)
             if line.code and crash.bases:

@@ -3,6 +3,7 @@
 So `is`, and a change made by either side, mean what they would in one process.
 """
 
+import operator
 from collections.abc import Callable
 from itertools import count
 from typing import Any
@@ -18,7 +19,7 @@ class Shared:
         self, first: int, encode: Callable[[Any], Any], decode: Callable[[Any], Any]
     ) -> None:
         self._numbers, self._encode, self._decode = count(first, 2), encode, decode
-        self._followed: dict[int, tuple[Any, Any]] = {}  # each, and its encoding when last in step
+        self._followed: dict[int, tuple[Any, Any]] = {}  # each, and how it was when last in step
 
     def send(self, value: Any) -> Any:
         data = self._encode(value)
@@ -36,13 +37,13 @@ class Shared:
         if number in self._followed:
             ours = self._followed[number][0]
             # Only if it differs, or what is inside it would be replaced by copies.
-            value = ours if self._encode(ours) == self._encode(value) else _refill(ours, value)
+            value = ours if self._encode(ours) == self._encode(value) else refill(ours, value)
         self._follow(number, value, self._encode(value))
         return value
 
     def changed(self) -> list[Any]:
         """Those that this end has changed since they were last in step."""
-        return [each for each, last in self._followed.values() if self._encode(each) != last]
+        return [each for each, last in self._followed.values() if self._differs(each, last)]
 
     def forget_the_oldest(self) -> None:
         followed = self._followed
@@ -53,10 +54,16 @@ class Shared:
 
     def _follow(self, number: int, value: Any, data: Any) -> None:
         self._followed.pop(number, None)
-        self._followed[number] = value, data
+        is_flat = type(value) is list and {*map(type, value)} <= {int, float, str, bool}
+        self._followed[number] = value, tuple(value) if is_flat else data
+
+    def _differs(self, value: Any, last: Any) -> bool:
+        if type(last) is tuple:  # which is far quicker than encoding a long list at every step
+            return len(value) != len(last) or not all(map(operator.is_, value, last))
+        return bool(self._encode(value) != last)
 
 
-def _refill(ours: Any, theirs: Any) -> Any:
+def refill(ours: Any, theirs: Any) -> Any:
     ours.clear()
     if type(theirs) is dict:
         for key, item in theirs.items():  # since a Counter's `update` would add

@@ -10,6 +10,7 @@ from autograder.faults import Crash, Failure
 from autograder.proxies.proxy import Proxy
 from autograder.proxies.session import CheckMistake, Raised, Session
 from autograder.sandbox.explain import AT_IMPORT, garbled
+from autograder.sandbox.probe import StopKind
 from autograder.sandbox.remote import IMPORT_SECONDS
 
 
@@ -76,10 +77,15 @@ def run(script: str, typed: Iterable[object] = (), arguments: Iterable[object] =
     session, words = Session.now(), [*map(str, arguments)]
     will_type(*(lines := typed.splitlines() if isinstance(typed, str) else list(typed)))
     command = ["python", *([] if script.endswith(".py") else ["-m"]), script, *words]
-    seconds = IMPORT_SECONDS + session.seconds
-    reply = session.use(
-        "run", script, tuple(words), code=f"$ {shlex.join(command)}", seconds=seconds
-    )
+    # A script that has hung once gets no more time to import, which leaves time for other checks.
+    hung, code = session.lab.remote.hung_scripts, f"$ {shlex.join(command)}"
+    seconds = session.seconds + (0 if script in hung else IMPORT_SECONDS)
+    try:
+        reply = session.use("run", script, tuple(words), code=code, seconds=seconds)
+    except Crash as crash:
+        if crash.kind == StopKind.TIMEOUT:
+            hung.add(script)
+        raise
     return Run(
         reply.screens, reply.errors, reply.value, max(0, len(lines) + 1 - len(reply.screens))
     )
@@ -115,6 +121,8 @@ class raises:  # noqa: N801
 
     def __init__(self, kind: Any, match: str = "") -> None:
         self._kinds, self._match = kind if type(kind) is tuple else (kind,), match
+        if not all(type(each) is Proxy or isinstance(each, type) for each in self._kinds):
+            raise CheckMistake("`raises` takes a class of exception, as in raises(ValueError).")
 
     def __enter__(self) -> "raises":
         return self

@@ -47,6 +47,7 @@ class Remote:
         self.import_crashes: list[Crash] = []  # those that came after the class was defined
         self.import_output, self.import_bytes = "", 0
         self.stopped_imports: dict[str, Crash] = {}  # by module
+        self.hung_scripts: set[str] = set()
         self.notes_deprecations = False
         self.deprecations: list[str] = []
         self.breakpoints: set[tuple[str, int]] = set()  # the file and line of each one skipped

@@ -13,6 +13,7 @@ from coursepack.errors import CourseError
 from coursepack.generate.checks import rules_off_the_page
 from coursepack.generate.freshness import require_fresh
 from coursepack.generate.settings import make_settings
+from coursepack.verification.mistakes import mistakes
 from coursepack.verification.specimens import (
     Specimen,
     correct_solutions,
@@ -60,6 +61,9 @@ def _rows(course: Course, assignment: str, pool: Executor, sample: int | None) -
     settings, reference = make_settings(course, assignment), course.reference(assignment)
     remedies = [remedy for _, remedy in rules_off_the_page(course, assignment)]
     yield Row(not remedies, "", "each check's rule is on the page", "", advice="\n".join(remedies))
+    if assignment in course.added_programs:
+        found = "\n".join(mistakes(course, assignment))
+        yield Row(not found, "", "each check runs, and the starter is whole", "", advice=found)
     edited = [
         Specimen(f"variant: {v.name}", reference, "", v.edits) for v in variants(course, assignment)
     ]

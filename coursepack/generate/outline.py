@@ -40,6 +40,8 @@ def is_definition(statement: ast.stmt) -> bool:
             return True
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Expr(ast.Constant()):
             return True
+        case ast.Try([ast.Import() | ast.ImportFrom()]):
+            return True
         case ast.If(test):
             return "TYPE_CHECKING" in ast.unparse(test)
     return False

@@ -24,6 +24,7 @@ NOT_WRITTEN = cst.SimpleStatementLine([cst.Raise(cst.Name("NotImplementedError")
 IDLE = {("Creature", "take_turn"): "# TODO: until you write this, Creatures stand still"}
 NO_VALUE = "# TODO: give this its value"
 INHERITED = "# TODO: make this kind special"
+DECLARATIONS = {"auto", "field", "namedtuple", "NamedTuple", "Enum", "NewType", "TypeVar"}
 README = """\
 # {title}
 
@@ -73,7 +74,14 @@ def strip(source: str, special_cases: Collection[Method] = (), is_package: bool 
     """One module's public outline."""
     module = cst.parse_module(source)
     definitions = _without_script(module)
-    outline = definitions.visit(_Outline(special_cases))
+    # What a signature or a base class names must stay too, or the starter could not be imported.
+    needed: set[str] = set()
+    while True:
+        outline = definitions.visit(_Outline(special_cases, needed))
+        names = (each for each in ast.walk(ast.parse(outline.code)) if isinstance(each, ast.Name))
+        if not (more := {each.id for each in names if isinstance(each.ctx, ast.Load)} - needed):
+            break
+        needed |= more
     if not is_package:  # whose imports are what it offers
         outline = RemoveUnusedImportsCommand(CodemodContext()).transform_module(outline)
     code = outline.code + ("" if definitions is module else SCRIPT)
@@ -84,7 +92,8 @@ def strip(source: str, special_cases: Collection[Method] = (), is_package: bool 
 
 def _without_script(module: cst.Module) -> cst.Module:
     """Without what it does when it is run, unless that is only to call what it defines."""
-    statements = [ast.parse(module.code_for_node(node)).body[0] for node in module.body]
+    lines = (ast.parse(module.code_for_node(node)).body for node in module.body)
+    statements = [min(line, key=is_definition) for line in lines]  # of several, one that does work
     work = [each for each in statements if not is_definition(each)]
     if not work or (len(work) == 1 and _only_starts(work[0])):
         return module
@@ -110,7 +119,9 @@ def _is_public_fact(target: cst.BaseExpression, value: cst.BaseExpression | None
     """Whether an assignment is a public field or a literal. A computed value is logic."""
     if not isinstance(target, cst.Name) or _is_private(target.value):
         return False
-    if value and m.matches(value, m.Call(m.Name("auto"), args=[])):  # a member of an enum
+    if isinstance(value, cst.Call):
+        return cst.Module([]).code_for_node(value.func).rpartition(".")[2] in DECLARATIONS
+    if isinstance(value, cst.BinaryOperation) and not m.findall(value, m.Name()):  # as 60 * 60
         return True
     try:
         ast.literal_eval(cst.Module([]).code_for_node(value) if value else "None")
@@ -125,8 +136,11 @@ def _is_abstract(function: cst.FunctionDef) -> bool:
 
 
 class _Outline(cst.CSTTransformer):
-    def __init__(self, special_cases: Collection[Method]) -> None:
-        self._special_cases, self._owner = special_cases, ""
+    def __init__(self, special_cases: Collection[Method], needed: Collection[str]) -> None:
+        self._special_cases, self._needed, self._owner = special_cases, needed, ""
+
+    def _stays(self, target: cst.BaseExpression, value: cst.BaseExpression | None) -> bool:
+        return getattr(target, "value", "") in self._needed or _is_public_fact(target, value)
 
     def visit_ClassDef(self, node: cst.ClassDef) -> None:  # noqa: N802
         self._owner = node.name.value
@@ -159,26 +173,27 @@ class _Outline(cst.CSTTransformer):
         self, original_node: cst.ClassDef, updated_node: cst.ClassDef
     ) -> cst.ClassDef | cst.RemovalSentinel:
         self._owner = ""
-        return cst.RemoveFromParent() if _is_private(updated_node.name.value) else updated_node
+        return updated_node if self._stays(updated_node.name, None) else cst.RemoveFromParent()
+
+    def leave_For(self, original_node: cst.For, updated_node: cst.For) -> cst.RemovalSentinel:  # noqa: N802
+        return cst.RemoveFromParent()  # of a class's body
 
     def leave_Assign(  # noqa: N802
         self, original_node: cst.Assign, updated_node: cst.Assign
     ) -> cst.Assign | cst.RemovalSentinel:
-        keep = _is_public_fact(updated_node.targets[0].target, updated_node.value)
+        keep = self._stays(updated_node.targets[0].target, updated_node.value)
         return updated_node if keep else cst.RemoveFromParent()
 
     def leave_AnnAssign(  # noqa: N802
         self, original_node: cst.AnnAssign, updated_node: cst.AnnAssign
     ) -> cst.AnnAssign | cst.RemovalSentinel:
-        return (
-            updated_node if _is_public_fact(updated_node.target, None) else cst.RemoveFromParent()
-        )
+        return updated_node if self._stays(updated_node.target, None) else cst.RemoveFromParent()
 
     def leave_SimpleStatementLine(  # noqa: N802
         self, original_node: cst.SimpleStatementLine, updated_node: cst.SimpleStatementLine
     ) -> cst.BaseStatement:
         match updated_node.body:
-            case [cst.AnnAssign() as field] if not _is_public_fact(field.target, field.value):
+            case [cst.AnnAssign() as field] if not self._stays(field.target, field.value):
                 return updated_node.with_changes(
                     body=[cst.AnnAssign(field.target, field.annotation)],
                     trailing_whitespace=cst.TrailingWhitespace(

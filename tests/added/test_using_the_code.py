@@ -40,6 +40,18 @@ class Liar:
 class LyingText(str):
     __eq__ = lambda self, other: True
 
+class Tally:
+    total, closed = 0, False
+    def __enter__(self): return self
+    def __exit__(self, *error): self.closed = True
+    def __round__(self): return self.total
+    def __iadd__(self, more):
+        self.total += more
+        return self
+
+def empty(items): items.clear()
+def swell(items): items.extend(range(10**6))
+def folder(): __import__("os").mkdir("made")
 def same(value): return value
 def nothing(*anything): pass
 def unwritten(): raise NotImplementedError
@@ -70,6 +82,11 @@ from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+
+SHARED = [1]
+
+def size(of):
+    return len(of)
 
 def opened(amount):
     account = student.Account("Sample")
@@ -103,6 +120,17 @@ RIGHT = [
     "assert isinstance(student.Point(1, 2), tuple) and not isinstance(opened(1), dict)",
     "write_file('in.txt', 'a')\nstudent.save('b')\nassert read_file('out.txt') == 'ab'",
     "with raises(FileNotFoundError):\n    student.save('the last check left no file')",
+    "assert 4 in student.naturals()",
+    "assert not hasattr(opened(1), '__len__') and not callable(opened(1)) and vars(opened(1))",
+    "with student.Tally() as tally:\n    same = tally\n    tally += 2\n"
+    "assert (same.total, same.closed, round(same)) == (2, True, 2)",
+    "student.empty(SHARED)\nassert SHARED == []",
+    "assert SHARED == [1]",
+    "student.folder()",
+    "student.folder()",
+    "student.show('DEBUGGER')\nstudent.show('DEBUG 1')\nassert printed() == 'DEBUGGER\\n'",
+    "assert run('work.py', typed=[1] * 600 + ['']).lines[-1] == 'Sum: 600'",
+    "for n in student.same([*range(5000)])[:1000]:\n    assert student.same(n) == n",
     "assert student.same(0.1 + 0.2) == approx(0.3)",
 ]
 WRONG = {
@@ -134,6 +162,13 @@ WRONG = {
     "assert run('work.py', ['', 'more']).unread == 0": "1 line still to be typed",
     "run('work.py')": "EOFError",
     "student.hoard()": "too large",
+    "items = []\nstudent.swell(items)": "too large",
+    "assert 2 not in student.naturals()": "expected `2 not in",
+    "x = student.nothing()\nassert f'{x:.2f}' == '1.00'": "`x` is None, so",
+    "out = []\nout.append(student.nothing())\nassert sum(out) == 1": "`out` is [None], so",
+    "assert size(of=student.nothing()) == 1": "`of` is None, so",
+    "sorted(student.same([1, 'a']), key=lambda v: v + 1)": "`v` is 'a', so",
+    "xs = [1]\nassert student.empty(xs) == min(xs)": "`xs` is [], so",
 }
 
 
@@ -178,6 +213,14 @@ def test_a_loop_a_flood_or_an_exit_costs_only_that_check(try_checks, call):
     assert call in outcome.failed[0].text
 
 
+@pytest.mark.slow
+def test_a_script_that_hangs_is_not_waited_for_twice(try_checks, monkeypatch):
+    monkeypatch.setattr("autograder.sandbox.remote.TOTAL_SECONDS", 12)
+    code = "def ok(): return 1\nwhile __name__ == '__main__': pass"
+    outcome = try_checks(code, *["run('work.py')"] * 4, "student.ok()", options=", seconds=0.1")
+    assert [check.number for check in outcome.failed] == ["A1", "A2", "A3", "A4"]
+
+
 def test_a_checks_own_loop_ends_though_the_students_values_never_do(try_checks, monkeypatch):
     monkeypatch.setattr("autograder.proxies.session.MOST_STEPS", 50)
     outcome = try_checks(WORK, "list(student.naturals())", RIGHT[1])
@@ -196,6 +239,7 @@ def test_one_check_sees_nothing_of_another(try_checks):
         "assert student.same(1) == undefined",
         "raise ValueError(student.same(1))",
         "student.same(lambda: 1)",
+        "with raises('ValueError'):\n    student.same(1)",
         "try:\n    opened(0).withdraw(1)\nexcept student.Overdrawn:\n    pass",
     ],
 )

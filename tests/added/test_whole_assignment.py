@@ -94,6 +94,7 @@ def test_new_writes_what_the_manual_shows_and_keeps_the_comments(course_copy, co
         'name = input("Name? ")\nwhile name:\n    name = input(SECRET)',
         'if __name__ == "__main__":\n    print(SECRET * 2)',
         "try:\n    SECRET()\nexcept EOFError:\n    pass",
+        "import os; print(SECRET)",
         'secret = {"a": "SECRET"}\nprint(secret)',
     ],
 )
@@ -101,6 +102,26 @@ def test_a_scripts_work_is_not_handed_out(work):
     starter = strip(f'"""Ours."""\nLIMIT = 3\n{work}\n')
     assert "SECRET" not in starter and "LIMIT = 3" in starter
     assert starter.endswith("write here what it does.\n")
+
+
+def test_a_starter_keeps_what_its_signatures_need():
+    source = """
+        from dataclasses import dataclass, field
+        from typing import Generic, TypeVar
+        _HOUR = 60
+        T = TypeVar("T")
+        DAY = 24 * _HOUR
+        SECRET = sorted("ba")
+        class _Base(Generic[T]):
+            def wait(self, time=DAY): return SECRET
+        @dataclass
+        class Box(_Base):
+            size: int = 0
+            items: list = field(default_factory=list)
+    """
+    starter = strip(textwrap.dedent(source))
+    exec(starter, scope := {"__name__": __name__.partition(".")[0]})
+    assert (scope["Box"]().items, scope["DAY"], "SECRET" in starter) == ([], 1440, False)
 
 
 @pytest.fixture(scope="module")
@@ -175,11 +196,20 @@ def test_verify_names_each_mistake_in_next_terms_copy(term, coursepack, tmp_path
         @check("B4")
         def test_nothing():
             assert student.Account
+
+        @check("B1")
+        def forgotten():
+            assert (student.Account, "a message")
     """
+    (root / "reference_solution/bank/tests").mkdir()
+    (root / "reference_solution/bank/tests/test_own.py").write_text("import bank\n")
+    (root / "reference_solution/bank/Sample").write_text("a file that the solution names")
     append(root / "autograder/checks/bank/test_bank.py", textwrap.dedent(more))
     result = coursepack("verify", "bank", cwd=root)
-    assert (result.returncode, result.stdout.count("WRONG")) == (1, 3)
+    assert (result.returncode, result.stdout.count("WRONG")) == (1, 4)
     for remedy in ("needs a heading `### B4:", "It passes B4.", "No check of B2 caught this"):
+        assert remedy in result.stdout
+    for remedy in ("forgotten in", "this assert always passes", "uses Sample, which students"):
         assert remedy in result.stdout
     shutil.rmtree(root / "autograder/checks/bank")
     assert "needs its checks in" in coursepack("verify", "bank", cwd=root).stderr

@@ -116,7 +116,7 @@ class Probe {
     this.#poll();
     this.#deadline = Infinity;
     probesMs += performance.now() - started;
-    return { end: "", text: "", ...this.answer, seconds: this.#ms / 1000 / slowness };
+    return { end: "", text: "", status: 0, ...this.answer, seconds: this.#ms / 1000 / slowness };
   }
 
   #poll() {
