@@ -34,6 +34,7 @@ browser: build
 
 picture: ocr build
 	$(BIN)/python -m tools.picture
+	$(BIN)/python -m tools.picture_check
 	$(BIN)/python -m tools.picture_marking
 
 diagrams: ocr

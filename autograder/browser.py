@@ -13,7 +13,7 @@ from autograder.grading import grade
 from autograder.report.outcome import Outcome
 from autograder.report.page import format_page
 from autograder.runner import run_checks
-from autograder.sandbox.browser import ELSEWHERE
+from autograder.sandbox.browser import ELSEWHERE, ENDS_SEEN
 from autograder.sandbox.probe import StopKind
 from autograder.selection import Selection
 from autograder.settings import load_settings
@@ -27,6 +27,11 @@ STRETCHED = (
     "estimate. If your code seems right, run `python check.py` on another computer."
 )
 
+SHALLOW = (
+    "A browser allows fewer calls inside one another than Python does. If you are sure that your "
+    "recursion ends, run `python check.py` instead."
+)
+
 
 def prepare() -> str:
     """Imports the checks, so that the first run is quick. Returns the module for the probe."""
@@ -37,18 +42,12 @@ def prepare() -> str:
 
 def check(path: str, task: int, typed: str) -> str:
     """The result as JSON. `typed` is a rule, a check, or a whole command from a report."""
-    upload, words = Path(path), re.sub(r"^.*check\.py|--html \S+", "", typed).strip()
-    replay, in_task = (
-        re.search(r"(?:--replay )?(\S+:\S+:\S+)", words),
-        re.search(r"--task (\d+)", words),
-    )
-    rule = "" if replay or in_task else words
     try:
-        selection = Selection.of(
-            rule, int(in_task[1]) if in_task else task or None, replay and replay[1]
-        )
+        selection = _selection(typed, task)
     except ValueError as problem:
-        return json.dumps({"problem": f"{str(problem).capitalize()}."})
+        return json.dumps({"problem": f"{str(problem)[0].upper()}{str(problem)[1:]}."})
+    ENDS_SEEN.clear()
+    upload = Path(path)
     outcome = grade(SETTINGS, upload, selection.wants, selection.replay, progress=host.progress)
     if not (outcome.checks or outcome.grader_fault):
         return json.dumps({"problem": f"{SETTINGS.title} has no {selection}."})
@@ -60,6 +59,7 @@ def check(path: str, task: int, typed: str) -> str:
         program = read_submission(upload, assignment_of(SETTINGS).layout).program
     return json.dumps(
         {
+            "part": f", {selection} only" if any(selection) else "",
             "score": outcome.score,
             "most": outcome.max_score,
             "failed": bool(outcome.failed),
@@ -68,8 +68,19 @@ def check(path: str, task: int, typed: str) -> str:
     )
 
 
+def _selection(typed: str, task: int) -> Selection:
+    words = re.sub(r"^.*check\.py|--html[ =]\S+", "", typed).strip(" .`'\"")
+    if replay := re.search(r"[\w.]+:[\w.-]+:\w+:\w+|--replay(?!.*:.*:.*:)", words):
+        return Selection.of(None, None, replay[0])
+    if number := re.fullmatch(r"(?i)(?:-*task[ =]*)?(\d+)", words):
+        return Selection.of(None, int(number[1]), None)
+    return Selection.of(words, task or None, None)
+
+
 def _with_notices(outcome: Outcome) -> Outcome:
     kinds = {each.failure.kind for each in outcome.failed if each.failure}
     if host.slowness() > SLOW and kinds & {StopKind.TIMEOUT, StopKind.TOO_SLOW}:
         outcome = replace(outcome, notices=[STRETCHED, *outcome.notices])
+    if "stack" in ENDS_SEEN:
+        outcome = replace(outcome, notices=[SHALLOW, *outcome.notices])
     return with_version_notice(SETTINGS, outcome)

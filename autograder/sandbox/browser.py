@@ -16,6 +16,9 @@ from autograder.sandbox.process import Launch, read_death, read_reply
 FOLDER = "/submission"
 ELSEWHERE = "That is no fault of yours, and no score was given. Run `python check.py` instead."
 
+WINDOWS_ONLY = {"msvcrt", "nt", "winreg", "winsound"}  # which the machines that grade lack too
+ENDS_SEEN: set[str] = set()  # the ways in which probes have died
+
 
 class CannotRunHere(GraderError):
     """The program may well be right, but it needs what a browser lacks."""
@@ -47,7 +50,7 @@ class Sandbox:
         answer = self._probe.ask(json.dumps(request), seconds)
         self.seconds += answer.seconds
         if answer.end == "reply":
-            if "ModuleNotFoundError" in answer.text or "OverflowError" in answer.text:
+            if "NotFoundError" in answer.text or "OverflowError" in answer.text:
                 json.loads(answer.text, object_hook=_require_no_limit_of_the_browsers)
             return read_reply(answer.text)
         if answer.end == "unsupported":
@@ -58,15 +61,22 @@ class Sandbox:
             "memory": ("MemoryError", ""),
             "stack": ("RecursionError", ""),
         }.get(answer.end, (StopKind.GARBLED.value, ""))
-        raise read_death(answer.text, FOLDER + "/", kind, detail, self._launch)
+        crash = read_death(answer.text, FOLDER + "/", kind, detail, self._launch)
+        ENDS_SEEN.add(answer.end)
+        if answer.end == "timeout":  # since many checks may wait for the same loop
+            host.sayEarly(crash.message)
+        raise crash
 
     def close(self) -> None:
         pass
 
 
 def _require_no_limit_of_the_browsers(crash: dict[str, Any]) -> None:
-    module = str(crash.get("name")).partition(".")[0]
-    if crash.get("kind") == "ModuleNotFoundError" and module in sys.stdlib_module_names:
+    module = str(crash.get("name"))
+    if crash.get("kind") == "ZoneInfoNotFoundError":
+        raise CannotRunHere("looks up a time zone")
+    is_standard = module in sys.stdlib_module_names and module not in WINDOWS_ONLY
+    if crash.get("kind") == "ModuleNotFoundError" and is_standard:
         raise CannotRunHere(f"imports {module.lstrip('_')}")
     if crash.get("kind") == "OverflowError" and " C " in str(crash.get("message")):
         raise CannotRunHere("uses a size or an index of over 32 bits")

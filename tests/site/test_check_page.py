@@ -53,8 +53,7 @@ def test_the_verdict_is_that_of_check_py(built, shipped, page, tmp_path):
     report(page).get_by_role("button", name="Next piece").first.click()
     expect(story).not_to_have_text(before)
     report(page).get_by_role("button", name="Run it here").first.click()
-    assert "--replay R16" in page.input_value("#typed")
-    finished(page)
+    assert "check R16 only" in finished(page)
     expect(report(page)).to_contain_text("The replay as text")
 
 
@@ -67,6 +66,7 @@ def test_a_runaway_program_is_told_its_line_and_the_page_goes_on(page, shipped, 
         "hoard = []\nwhile True: hoard.append(bytes(10**7) + b'!')": "memory",
         "self.new_game(5)": "recursion",
         "class Deep:\n  def __repr__(self): return repr([self, Deep()])\nrepr(Deep())": "recursion",
+        "import random.randint": "is not a package",
         "import os; os._exit(3)": "os._exit(3)",
         "raise ValueError('<img src=x onerror=alert(1)>')": "<img src=x onerror=alert(1)>",
     }.items():
@@ -105,6 +105,7 @@ def test_a_second_check_sees_nothing_of_the_first(page, with_code):
 def test_stop_and_uploads_that_are_wrong(page, shipped, with_code, tmp_path):
     page.goto("site/check/")
     page.set_input_files("[webkitdirectory]", with_code("while True: pass"))
+    expect(page.locator("#early")).to_contain_text(f"{GAME}, line", timeout=120_000)
     page.get_by_role("button", name="Stop").click()
     assert finished(page) == "Stopped."
     (tmp_path / "mine.zip").write_text("no zip")
@@ -115,9 +116,29 @@ def test_stop_and_uploads_that_are_wrong(page, shipped, with_code, tmp_path):
     assert finished(page) == "GuessingGame: 0 of 20."
     shutil.make_archive(tmp_path / "mine", "zip", shipped.reference("guessing_game"))
     assert choose(page, tmp_path / "mine.zip") == FULL_MARKS
-    page.fill("#typed", "G99")
+    for typed, said in {
+        "G99": "GuessingGame has no check G99.",
+        "task 2": "task 2 only",
+        "`python check.py --replay='G7:warmth:0:1'`.": "check G7 only",
+        "--replay G7": "Copy the whole",
+    }.items():
+        page.fill("#typed", typed)
+        seconds_to_check(page)
+        assert said in finished(page)
+    (tmp_path / "mine.zip").write_text("made again")
     seconds_to_check(page)
-    assert finished(page) == "GuessingGame has no check G99."
+    assert finished(page).startswith("Your files have changed")
+
+
+def test_a_second_tab_follows_the_first_and_never_overwrites_it(page):
+    other, line = page.context.new_page(), "# the quick brown fox jumps over the lazy dog"
+    for tab in (other, page):
+        tab.goto("site/check/#write")
+    page.click("#editor")
+    page.keyboard.press("Control+End")
+    page.keyboard.type(line)
+    for tab in (other, page):
+        tab.wait_for_function("line => ace.edit('editor').getValue().endsWith(line)", arg=line)
 
 
 def test_the_home_pages_steps_by_keyboard(page):

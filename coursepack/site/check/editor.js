@@ -7,6 +7,7 @@ const button = (text, onclick) =>
 export class Editor {
   #sessions = new Map(); // by file
   #assignment;
+  #isFollowing = false; // another tab, whose text must not be stored again over its newer text
 
   constructor(run) {
     ace.config.set("basePath", new URL("ace", import.meta.url).href);
@@ -22,9 +23,11 @@ export class Editor {
     byId("open").onchange = (event) => this.#open(event.target);
     // Another tab's edit is taken on at once, so that this one never saves older text over it.
     addEventListener("storage", ({ key, newValue }) => {
+      this.#isFollowing = true;
       for (const [name, session] of this.#sessions) {
         if (key === this.#key(name) && newValue !== null) session.doc.setValue(newValue);
       }
+      this.#isFollowing = false;
     });
   }
 
@@ -35,7 +38,7 @@ export class Editor {
     for (const [name, text] of Object.entries(assignment.starter)) {
       const session = ace.createEditSession(this.#stored(name) ?? text, "ace/mode/python");
       session.setOptions({ useWorker: false, tabSize: 4, useSoftTabs: true, wrap: true });
-      session.on("change", () => queueMicrotask(() => this.#store(name, session.getValue())));
+      session.on("change", () => this.#isFollowing || queueMicrotask(() => this.#store(name, session.getValue())));
       this.#sessions.set(name, session);
     }
     const names = [...this.#sessions.keys()];
@@ -99,7 +102,8 @@ export class Editor {
     for (const file of input.files) {
       // A second download of a file is called "name (1).py".
       const name = file.name.replace(/ ?(\(\d+\)|-\d+)(?=\.py$)/, "");
-      if (this.has(name)) texts[name] = await file.text();
+      if (name in texts) alert(`${file.name} is a second ${name}, so it was not opened.`);
+      else if (this.has(name)) texts[name] = await file.text();
       else alert(`${file.name} is none of this assignment's files, so it was not opened.`);
     }
     input.value = "";

@@ -2,17 +2,18 @@
 
 import { Editor } from "./editor.js";
 import { Runner } from "./runner.js";
-import { fromDrop, fromInput, likelyAssignments } from "./uploads.js";
+import { fromDrop, fromInput, likelyAssignments, problemWith } from "./uploads.js";
 
 const byId = (id) => document.getElementById(id);
 const assignments = JSON.parse(byId("assignments").textContent);
 const report = byId("report");
-const runner = new Runner(showStatus);
-const editor = assignments.some((each) => each.starter) && new Editor(check);
+const runner = new Runner(showStatus, (text) => (byId("early").textContent ||= text));
+const editor = assignments.some((each) => each.starter) && new Editor(() => check());
 const isWriting = () => Boolean(byId("write")?.checked);
 const isDark = () => document.body.dataset.mdColorScheme === "slate";
 const chosen = () => assignments.find((each) => each.name === byId("assignment").value);
 let upload = [];
+let uploadsName = ""; // of its assignment
 let latest; // the run whose result is awaited
 
 function showStatus(text, share, kind = "") {
@@ -25,6 +26,9 @@ function showMode() {
   const options = offered.map((each) => new Option(each.title, each.name));
   byId("assignment").replaceChildren(...(isWriting() || !offered[1] ? [] : [new Option("Which one?", "")]), ...options);
   [byId("writing").hidden, byId("handing-in").hidden] = [!isWriting(), isWriting()];
+  if (!isWriting() && uploadsName) byId("assignment").value = uploadsName;
+  byId("typed").value = "";
+  history.replaceState(null, "", isWriting() ? "#write" : location.pathname); // for a reload
   showAssignment();
 }
 
@@ -61,19 +65,24 @@ async function take(files) {
 function endRun() {
   latest = null;
   byId("stop").hidden = true;
+  byId("early").textContent = "";
 }
 
-async function check() {
+async function check(typed = byId("typed").value) {
   const [assignment, files] = [chosen(), isWriting() ? editor.files : upload];
-  if (!files.length) return showStatus("Choose your zip, folder or files first.", undefined, "problem");
-  if (!assignment) {
-    byId("assignment").focus();
-    return showStatus("Which assignment is this? Choose it, and press Check.", undefined, "problem");
-  }
   if (latest) runner.stop("");
+  endRun();
+  showStatus("Reading your files…", 0);
+  const problem = await problemWith(files);
+  if (problem || !assignment) {
+    report.hidden = true;
+    if (!problem) byId("assignment").focus();
+    return showStatus(problem ?? "Which assignment is this? Choose it, and press Check.", undefined, "problem");
+  }
+  if (!isWriting()) uploadsName = assignment.name;
   byId("stop").hidden = false;
   showStatus(`Checking ${assignment.title}…`, 0);
-  const run = (latest = runner.check(assignment, files, Number(byId("task").value), byId("typed").value));
+  const run = (latest = runner.check(assignment, files, Number(byId("task").value), typed));
   const result = await run;
   if (run !== latest) return;
   if (document.activeElement === byId("stop")) byId("run").focus();
@@ -81,7 +90,7 @@ async function check() {
   report.hidden = !result.page;
   if (!result.page) return showStatus(result.problem, undefined, "problem");
   report.srcdoc = result.page;
-  const score = `${assignment.title}: ${result.score} of ${result.most}.`;
+  const score = `${assignment.title}${result.part}: ${result.score} of ${result.most}.`;
   showStatus(score, undefined, result.failed ? "problem" : "passed");
 }
 
@@ -90,6 +99,7 @@ function adaptReport() {
   const page = report.contentDocument;
   const button = (text, onclick) => Object.assign(page.createElement("button"), { textContent: text, onclick });
   showTheme();
+  takeDrops(page);
   new ResizeObserver(() => (report.style.height = `${page.documentElement.offsetHeight}px`)).observe(page.body);
   for (const link of page.links) {
     const id = link.getAttribute("href").match(/^#(.+)/)?.[1];
@@ -101,8 +111,17 @@ function adaptReport() {
     if (isWriting() && editor.has(file)) code.append(button(`Go to line ${line}`, () => editor.goTo(file, Number(line))));
   }
   for (const command of page.querySelectorAll("[data-again]")) {
-    command.after(" ", button("Run it here", () => ((byId("typed").value = command.textContent), byId("run").focus(), check())));
+    command.after(" ", button("Run it here", () => (byId("run").focus(), check(command.textContent))));
   }
+}
+
+function takeDrops(page) {
+  page.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  page.addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    fromDrop(event.dataTransfer).then(take);
+  });
 }
 
 function showTheme() {
@@ -120,12 +139,7 @@ for (const input of byId("handing-in").querySelectorAll("input")) {
   // Emptied, so that the same file can be chosen again after it has changed.
   input.onchange = () => (take(fromInput(input)), (input.value = ""));
 }
-addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-addEventListener("drop", (event) => {
-  if (!event.dataTransfer.files.length) return;
-  event.preventDefault();
-  fromDrop(event.dataTransfer).then(take);
-});
+takeDrops(document);
 new MutationObserver(showTheme).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
 if (editor && location.hash === "#write") byId("write").checked = true;
 showTheme();

@@ -10,9 +10,9 @@ export class Runner {
   #waiting = []; // for the worker's results, in order
   #silence;
 
-  /** `progress(text, share)` is called as the work goes on. */
-  constructor(progress) {
-    this.progress = progress;
+  /** As the work goes on, it calls `progress(text, share)`, and `early(text)` with a time-out. */
+  constructor(progress, early) {
+    Object.assign(this, { progress, early });
   }
 
   prepare(assignment) {
@@ -49,6 +49,7 @@ export class Runner {
     this.#worker.onmessage = ({ data }) => {
       if (data.text?.startsWith("Checking") || quietMs > 0) quietMs = 0;
       if (data.text) this.progress(data.text, data.share);
+      if (data.early) this.early(data.early);
       if (data.broken) broken(data.broken.slice(0, 200));
       if ("result" in data) {
         quietMs = -Infinity;

@@ -20,6 +20,15 @@ export async function fromDrop(transfer) {
   return files;
 }
 
+/** Why they cannot be checked, if they cannot. */
+export async function problemWith(files) {
+  if (!files.length) return "Choose your zip, folder or files first.";
+  if (new Map(files).size < files.length) return "Two of these files have the same name. Choose only one of them.";
+  // A browser refuses to read a file that has changed since it was chosen.
+  const reads = await Promise.allSettled(files.map(([, file]) => file.slice(0, 1).arrayBuffer()));
+  if (reads.some((read) => read.reason)) return "Your files have changed since you chose them. Choose them again.";
+}
+
 /** A zip's names stand as plain text in the list at its end. */
 async function namesIn(zip) {
   const tail = new TextDecoder("latin1").decode(await zip.slice(-(2 ** 23)).arrayBuffer());

@@ -182,6 +182,7 @@ async function prepare({ zip: starter, bytes, hashSeeds }) {
     startProbe: (hashSeed) => probes[hashSeed].restart(),
     gradersSeconds: () => (performance.now() - probesMs) / 1000 / slowness,
     slowness: () => slowness,
+    sayEarly: (early) => postMessage({ early }),
     progress: (done, total, title) => say(`Checking: ${title}`, done / total),
   });
   takeSignals(grader, beat);
