@@ -133,6 +133,7 @@ def test_a_reference_without_the_constant_is_refused_by_its_own_path(course_copy
     assert "TREASURE_TO_WIN for treasure_to_win" in str(refusal.value)
 
 
+@pytest.mark.slow
 def test_ctrl_c_while_the_games_are_played_changes_nothing(course_copy, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
@@ -170,6 +171,7 @@ def test_regen_does_without_the_folders_of_a_deleted_assignment(course_copy, del
     assert regen.run(Course(course_copy), Namespace(check=True, games=None)) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -211,6 +213,7 @@ def test_games_are_played_again_only_after_an_edit_that_can_change_them(
     assert statistics.are_current(Course(course_copy)) != can_change_play
 
 
+@pytest.mark.slow
 def test_regen_says_how_the_games_end_under_new_figures(course_copy, monkeypatch, capsys):
     monkeypatch.setattr(regen, "stale_pictures", lambda root: [])  # which would need Java
     set_rules(course_copy, course_copy, " {treasure_to_win: 5, search_target: 8, fatal_damage: 6}")

@@ -111,6 +111,7 @@ def test_an_export_gives_a_row_a_student_a_report_a_submission_and_a_page(export
     assert read_rows(tmp_path / "again" / "scores.csv") == rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interruption_keeps_finished_reports_and_the_earlier_results(tmp_path, number):
     for student in range(10 * cores()):
@@ -305,6 +306,7 @@ def test_marks_for_a_missing_submission_are_questioned_when_it_comes(folder, tmp
     assert "two: Its files changed after they were marked" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_regrade_names_who_moved_on_which_rules_and_a_crash_counts_once(tmp_path, capsys):
     for name in ("one", "two"):
         shutil.copytree(REFERENCE, tmp_path / "class" / name)

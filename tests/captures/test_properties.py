@@ -1,5 +1,6 @@
 """Seeded properties: noise changes nothing, and no text breaks the parser or a judge."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -63,6 +64,7 @@ FORMS = [
 PIECES = ["0-1-1", "9-9-9", ": ", " - ", "\n", "B", "O", "3", "9" * 5000, "\x1b[", "Turn ", "Run "]
 
 
+@pytest.mark.slow
 @seeded
 @given(
     st.sampled_from(FORMS),

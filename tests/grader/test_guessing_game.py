@@ -157,6 +157,7 @@ def test_the_reply_that_is_expected_is_the_right_one(graded, planted):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "lost"),
     [
@@ -174,6 +175,7 @@ def test_a_fault_costs_only_what_it_leaves_unproved(graded, planted, fault, lost
     assert [*graded("guessing_game", planted(fault)).failed] == lost
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "requirement"),
     [

@@ -21,6 +21,7 @@ def test_a_crash_shows_the_students_line_and_none_of_the_graders(graded, edited)
     assert "autograder" not in results.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("assignment", "edit", "rule", "spelling"),
     [

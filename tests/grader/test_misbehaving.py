@@ -69,6 +69,7 @@ def nothing_is_left_behind(tmp_path, monkeypatch):
             assert str(scratch) not in str((process / "cwd").readlink())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("code", "named"), DEEDS.values(), ids=DEEDS)
 def test_a_misdeed_in_one_method_is_named_and_spares_other_checks(graded, edited, code, named):
     edit = ("guessing_game.py", *before('            return "The game is over"', code))
@@ -135,6 +136,7 @@ def test_debug_prints_cost_nothing(graded, edited):
     assert graded("rotla", edited("rotla", edit))["score"] == 17
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps", ["[[99, [], [], null]]", '[[0, [["x", 1]], [], null]]', "[7]"])
 def test_a_forged_record_is_the_students_fault_and_earns_nothing(graded, edited, steps):
     forge = (

@@ -104,6 +104,7 @@ def test_a_slow_program_loses_nothing(graded, edited):
     assert graded("rotla", slow, "R19", "R21").failed == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "scenes"),
     [

@@ -95,6 +95,7 @@ def on_either_python(request, course_settings):
     return {name: on_course_python(each, install=True) for name, each in course_settings.items()}
 
 
+@pytest.mark.slow
 def test_is_for_equals_is_caught_whichever_integers_python_shares(
     on_either_python, shipped, edited
 ):
@@ -105,6 +106,7 @@ def test_is_for_equals_is_caught_whichever_integers_python_shares(
         assert [check.rule for check in outcome.failed] == [fault.rule], fault.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pause", ["breakpoint()", "import pdb; pdb.set_trace()"])
 @pytest.mark.parametrize(
     ("assignment", "file", "line", "checks"),

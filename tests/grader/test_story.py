@@ -123,6 +123,7 @@ def test_the_bonuses_are_the_terms():
     assert "rolls 3 + 2 = 5" in told("Thief", [], [3], {}, thief_search_bonus=2)
 
 
+@pytest.mark.slow
 def test_each_fight_is_told_of_those_who_really_fought_it(edited):
     confession = "print(type(self).__name__, type(opponent).__name__, own_roll, creature_roll)"
     edit = insert_before("        if own_roll > creature_roll:", confession)

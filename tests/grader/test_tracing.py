@@ -44,6 +44,7 @@ def test_the_edited_function_is_among_the_first_three(first_failure, fault, func
     assert function in names(first_failure("rotla", fault)[1])[:3]
 
 
+@pytest.mark.slow
 def test_a_wrong_print_does_not_point_at_a_right_ending(first_failure):
     _, failure = first_failure("rotla", "one word of an ending is printed wrong")
     assert "show_one_game" in names(failure)[:3] and "ending" not in names(failure)

@@ -261,6 +261,7 @@ def test_files_past_the_limit_are_named_and_cost_nothing(graded, edited):
     assert "limit of 20 MB, so your program ran without its largest files: demo.mp4" in results.text
 
 
+@pytest.mark.slow
 def test_a_capture_past_its_limit_is_told_so(graded, edited):
     folder = edited("rotla")
     with (folder / "SingleGameRun.txt").open("a") as capture:

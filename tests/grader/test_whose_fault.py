@@ -147,6 +147,7 @@ CONTAINERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("wrapper", "told"), CONTAINERS.values(), ids=CONTAINERS)
 def test_a_bare_container_still_grades_and_staff_are_told(
     shipped, edited, tmp_path, unzip, wrapper, told

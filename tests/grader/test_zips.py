@@ -91,7 +91,10 @@ def test_these_tests_run_on_the_oldest_python_that_students_may_have():
 
 @pytest.mark.parametrize(
     ("assignment", "maximum", "edit", "rule"),
-    [("guessing_game", 20, NO_ABS, "G7"), ("rotla", 17, STAIRS, "R16")],
+    [
+        ("guessing_game", 20, NO_ABS, "G7"),
+        pytest.param("rotla", 17, STAIRS, "R16", marks=pytest.mark.slow),
+    ],
 )
 def test_run_autograder_grades_right_and_wrong(
     gradescope, edited, shipped, assignment, maximum, edit, rule
@@ -105,6 +108,7 @@ def test_run_autograder_grades_right_and_wrong(
     assert shipped.config.seed not in json.dumps(wrong)
 
 
+@pytest.mark.slow
 def test_staff_alone_see_the_evidence(gradescope, edited):
     folder = edited("rotla", ("rotla/room.py", "class Room:", "class Room("))
     results, printed = gradescope("rotla", folder)
@@ -130,11 +134,13 @@ def test_lateness_is_announced_and_not_deducted(gradescope, edited):
     assert results["score"] == 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metadata", [None, "", '{"users": 3, "created_at": []}'])
 def test_odd_metadata_does_not_stop_grading(gradescope, edited, metadata):
     assert gradescope("guessing_game", edited("guessing_game"), metadata)[0]["score"] == 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("broken", ["odds.py", "sandbox/probe/confine.py", "grading.py"])
 def test_a_fault_of_the_grader_is_reported_as_its_own(gradescope, edited, broken):
     def damage(source):
@@ -262,6 +268,7 @@ def test_git_leaves_checks_pyz_alone_though_told_that_all_is_text(student, tmp_p
     assert stored == (folder / "checks.pyz").read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", [{"PYTHONOPTIMIZE": "2"}, {"PYTHONWARNINGS": "error"}], ids=str)
 def test_pythons_own_settings_change_nothing(student, edited, setting):
     _, check = student("guessing_game", edited("guessing_game", NO_ABS))
@@ -277,6 +284,7 @@ def test_commands_are_printed_as_this_machine_takes_them(student, tmp_path):
     assert all(re.fullmatch(r"python3 [\w .:-]+", command) for command in commands)
 
 
+@pytest.mark.slow
 def test_capture_writes_both_runs_or_neither(student, edited):
     folder, check = student("rotla", edited("rotla"))
     (folder / "rotla/__init__.py").write_text("print('─' * 9)", encoding="utf-8")

@@ -335,6 +335,7 @@ WORDS = ["class ", "Piece", "Room", " <|-- ", "--|>", " --> ", " as ", " extends
 PIECES = st.sampled_from([*WORDS, *"{}\n\":()_.~'[]0é"])
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(st.lists(PIECES, max_size=30).map("".join))
 def test_any_text_can_be_compared(text):

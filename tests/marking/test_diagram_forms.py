@@ -276,6 +276,7 @@ def test_pages_past_the_limit_may_hold_a_class():
     assert not result.flags and "only 10 diagrams in one file" in result.doubts[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("left_out", [[], ["Dice"]])
 def test_the_page_is_green_only_if_the_arrows_were_read(site, no_ocr, monkeypatch, left_out):
     names = [box.name for box in boxes_of(SOLUTIONS / "from_the_site") if box.name not in left_out]

@@ -92,6 +92,7 @@ def test_an_honest_team_has_no_flag(graded, folder):
     assert any("Compared with" in line for line in outcome.evidence["Diagram against code"])
 
 
+@pytest.mark.slow
 def test_flags_cost_nothing_and_only_the_diagrams_reach_the_team(graded, edited):
     folder = edited("rotla")
     with (folder / "rotla/adventurers.py").open("a") as file:

@@ -106,6 +106,7 @@ def test_results_without_their_files_say_what_to_do(site, scores):
     assert "run batch again" in words(site, "honest")
 
 
+@pytest.mark.slow
 def test_hidden_names_are_nowhere_on_the_page(site, no_ocr):
     assert "Sample Oddson" in words(site, "odd") and "Pseudonym" in words(site, "odd")
     assert not re.search("Oddson|Honestson|Pseudonym", words(site, "odd", hide_names=True))

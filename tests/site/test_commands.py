@@ -54,6 +54,7 @@ def test_a_broken_diagram_names_its_file_and_line_and_keeps_the_old_site(copy):
     assert [path.name for path in (copy.root / "out").rglob("*")] == ["site", "index.html"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "lines_down", "problem"),
     [
@@ -99,6 +100,7 @@ def test_a_reference_that_crashes_is_named(copy):
         copy.build()
 
 
+@pytest.mark.slow
 def test_editing_a_page_runs_neither_plantuml_nor_the_reference_nor_typst(copy, monkeypatch):
     copy.build(staff=True)
     copy.append("docs/rotla/rules.md", "A new remark.")
@@ -165,6 +167,7 @@ def test_serve_shows_the_edition_that_was_asked_for_and_follows_edits(
     assert list(tmp_path.glob("mkdocs_*")) == []
 
 
+@pytest.mark.slow
 def test_serve_names_a_port_that_is_in_use(copy):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = copy.run("coursepack", "serve", f"--port={taken.getsockname()[1]}")

@@ -101,6 +101,7 @@ def combinations():
         yield pytest.param(*each, marks=() if each in quick else pytest.mark.slow)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "written", "rotla"), list(combinations()))
 def test_each_status_acts_alone_and_breaks_no_link(copy, game, written, rotla):
     copy.set(site_url=f"https://example.edu{SITE_PATH}")
@@ -160,6 +161,7 @@ def test_withdrawn_solutions_leave_the_built_site(copy):
     assert not (copy.build() / "solutions").exists()
 
 
+@pytest.mark.slow
 def test_gh_deploy_pushes_the_student_edition_and_no_sources(copy, tmp_path):
     def git(*arguments, folder=copy.root):
         return subprocess.check_output(["git", *arguments], cwd=folder, text=True)

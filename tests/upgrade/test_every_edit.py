@@ -107,6 +107,7 @@ def edited_files(term, version, seed):
     return files, edits
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("version", OWN_FIGURES)
 def test_every_edit_is_in_the_merge_or_in_the_list(releases, version, seed):

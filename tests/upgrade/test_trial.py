@@ -10,6 +10,7 @@ def listed(run):
     return run.stdout.partition("Not carried over")[2]
 
 
+@pytest.mark.slow
 def test_a_mistake_in_staffs_own_page_is_listed_in_the_builds_words(old):
     old.write("docs/labs.md", "# Labs\n\n{{ gone() }}\n")
     assert "docs/labs.md, line 3: 'gone' is undefined" in listed(old.run("upgrade"))
