@@ -1,6 +1,7 @@
 """Reads from a reference solution, and from its checks, what the grader must know of them."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -59,7 +60,8 @@ def documents_asked_for(course: Course, assignment: str) -> tuple[bool, list[str
     """Whether the checks ask for a class diagram, and the terms that they ask comments for."""
     has_diagram, terms = False, list[str]()
     for path in sorted(course.checks(assignment).glob("*.py")):
-        for node in ast.walk(parse(path)) if b"expect_" in path.read_bytes() else ():
+        asks = re.search(rb"expect_(diagram|comments)\b", path.read_bytes())  # parsing is slow
+        for node in ast.walk(parse(path)) if asks else ():
             match node:
                 case ast.Call(ast.Name("expect_diagram")):
                     has_diagram = True
