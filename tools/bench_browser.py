@@ -4,13 +4,15 @@ import shutil
 import statistics
 from pathlib import Path
 
-from tools.browser import add_checks, check_page, choose, seconds_to_check
 from tools.costs import measure, report
 
 ROUNDS = 3
 
 
 def browser(work: Path, course: Path) -> list[bool]:
+    # Not at the top, or every process that the benchmark starts would count Playwright's memory.
+    from tools.browser import add_checks, check_page, choose, seconds_to_check
+
     measure(course, "coursepack", "build")
     site, references = course / "out" / "site", course / "reference_solution"
     rotla = shutil.copytree(references / "rotla", work / "own-rotla")
