@@ -11,13 +11,12 @@ import host  # type: ignore[import-not-found]
 from autograder.assignments import assignment_of
 from autograder.grading import grade
 from autograder.report.outcome import Outcome
-from autograder.report.page import format_page
+from autograder.report.page import page_of
 from autograder.runner import run_checks
 from autograder.sandbox.browser import ELSEWHERE, ENDS_SEEN
 from autograder.sandbox.probe import StopKind
 from autograder.selection import Selection
 from autograder.settings import load_settings
-from autograder.submission import read_submission
 from autograder.versions import with_version_notice
 
 SETTINGS = load_settings()
@@ -54,16 +53,13 @@ def check(path: str, task: int, typed: str) -> str:
     if outcome.grader_fault:
         said = [text for text in outcome.notices if ELSEWHERE in text]
         return json.dumps({"problem": "\n".join(said or outcome.notices)})
-    outcome, program = _with_notices(outcome), {}
-    if outcome.failed and not outcome.refused:
-        program = read_submission(upload, assignment_of(SETTINGS).layout).program
     return json.dumps(
         {
             "part": f", {selection} only" if any(selection) else "",
             "score": outcome.score,
             "most": outcome.max_score,
             "failed": bool(outcome.failed),
-            "page": format_page(outcome, SETTINGS, program),
+            "page": page_of(_with_notices(outcome), SETTINGS, upload),
         }
     )
 

@@ -58,12 +58,13 @@ Progress = Callable[[int, int, str], None]  # how many have run, of how many, an
 class LabPlugin:
     """The pytest plugin that hands the checks their lab, and keeps their failures."""
 
-    def __init__(self, settings: Settings, lab: Lab | None, wanted: Wanted) -> None:
+    def __init__(
+        self, settings: Settings, lab: Lab | None, wanted: Wanted, progress: Progress | None
+    ) -> None:
         self.checks: dict[str, Check] = {}
         self.mistakes: list[str] = []  # of the staff's, in the checks or the rubric
         self.interrupted = False
-        self.progress: Progress | None = None
-        self._settings, self._lab, self._wanted = settings, lab, wanted
+        self._settings, self._lab, self._wanted, self._progress = settings, lab, wanted, progress
 
     @pytest.fixture(scope="session")
     def lab(self) -> Lab | None:
@@ -125,8 +126,8 @@ class LabPlugin:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         check, items = self.checks[item.nodeid], item.session.items
-        if self.progress:
-            self.progress(items.index(item), len(items), check.title)
+        if self._progress:
+            self._progress(items.index(item), len(items), check.title)
         try:
             return (yield)
         except Failure as failure:
@@ -150,11 +151,10 @@ def run_checks(
     """Every check of the assignment. Without a lab they are only listed."""
     old_fixtures = restore_names(settings)
     plugin, reporter, log = (
-        LabPlugin(settings, lab, wanted),
+        LabPlugin(settings, lab, wanted, progress),
         json_report.JSONReport(),
         io.StringIO(),
     )
-    plugin.progress = progress
     # No setting of the student's or the user's may reach pytest.
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)

@@ -58,6 +58,16 @@ def counted(number: float, noun: str) -> str:
     return f"{number:g} {noun}{'' if number == 1 else 's'}"
 
 
+def module_name(path: str) -> str:
+    """The name by which a file of Python is imported."""
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def first_few(names: list[str], most: int) -> str:
+    """As in "A, B and 3 more". Unlike `listed`, a short list has only commas."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
+
+
 def listed(items: Iterable[object], last_word: str = "and", most: int = 6) -> str:
     """As in "A, B and C". Of a long list, only the start is given."""
     names = [*map(str, items)]

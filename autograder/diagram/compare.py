@@ -17,6 +17,7 @@ from autograder.diagram.names import NameMatcher
 from autograder.diagram.notation import read_source
 from autograder.diagram.words import find_mentions, find_titles, is_site_picture, vocabulary
 from autograder.settings import Settings
+from autograder.text import first_few
 
 MOST_NAMED = 12
 FEWEST_CLASSES = 3  # whose names a file must have, to be taken for a class diagram
@@ -234,6 +235,4 @@ def _filled(*forms: tuple[str, list[str]]) -> list[str]:
 
 
 def _listed(names: list[str]) -> str:
-    names = list(dict.fromkeys(names))
-    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(names[:MOST_NAMED]) + more
+    return first_few(list(dict.fromkeys(names)), MOST_NAMED)

@@ -28,7 +28,7 @@ HEXADECIMAL = tuple(mark.decode().encode("utf-16-be").hex().upper().encode() for
 
 def in_png(path: str, data: bytes) -> Iterator[Drawing]:
     position = 8
-    for _ in range(2000 if data.startswith(b"\x89PNG") else 0):
+    for _ in range(MAX_PARTS if data.startswith(b"\x89PNG") else 0):
         if position + 8 > len(data):
             return
         size, kind = struct.unpack_from(">I4s", data, position)

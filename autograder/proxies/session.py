@@ -42,7 +42,7 @@ class Raised(Crash):
 
 
 class RaisedAttributeError(Raised, AttributeError):
-    """So that `hasattr` works."""
+    """So that `getattr` with a default works."""
 
 
 class RaisedStopIteration(Raised, StopIteration):

@@ -54,13 +54,16 @@ def write_page(
     path: Path, outcome: Outcome, settings: Settings, upload: Path, command: str = CHECK
 ) -> None:
     """Write the page, and say where it is."""
+    path.write_text(page_of(outcome, settings, upload).replace(CHECK, command), encoding="utf-8")
+    print(f"\nOpen the report in a browser: {path.resolve().as_uri()}")
+
+
+def page_of(outcome: Outcome, settings: Settings, upload: Path) -> str:
+    """The upload is read again only if there are failures, whose lines the page quotes."""
     program = {}
     if outcome.failed and not outcome.refused:
         program = read_submission(upload, assignment_of(settings).layout).program
-    path.write_text(
-        format_page(outcome, settings, program).replace(CHECK, command), encoding="utf-8"
-    )
-    print(f"\nOpen the report in a browser: {path.resolve().as_uri()}")
+    return format_page(outcome, settings, program)
 
 
 def format_page(outcome: Outcome, settings: Settings, program: dict[str, bytes]) -> str:

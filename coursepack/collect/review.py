@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from autograder.lateness import Windows, seconds_after, verdict
+from autograder.text import first_few
 from coursepack.collect.addresses import CannotCollect
 from coursepack.collect.commits import Asked, Choice
 from coursepack.collect.hand_ins import HandIn, Request
@@ -147,5 +148,4 @@ def _unmerged(history: History, choice: Choice) -> Iterator[str]:
 
 
 def _some(paths: Collection[str]) -> str:
-    more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
-    return ", ".join(sorted(paths)[:3]) + more
+    return first_few(sorted(paths), 3)

@@ -21,7 +21,7 @@ def run(course: Course, args: argparse.Namespace) -> int:
     marking = closing(MarkingSession(course, args.scores, args.part))
     with marking as session, _listen(args.port) as listener:
         teams, marks_file = session.class_list().teams, session.class_list().marks_file
-        left = sum(team.entry.name in session.progress().unmarked for team in teams.values())
+        left = len(session.progress().unmarked & {team.entry.name for team in teams.values()})
         part = " in part {}/{}".format(*args.part) if args.part[1] > 1 else ""
         if not teams:
             raise CourseError(f"{args.scores} has no submissions{part}")

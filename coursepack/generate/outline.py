@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.settings import Outline
+from autograder.text import module_name
 from coursepack.course import Course
 from coursepack.errors import CourseError
 
@@ -23,11 +24,10 @@ def parse(path: Path) -> ast.Module:
 def read_outline(course: Course, assignment: str) -> Outline:
     outline = Outline(course.reference_files(assignment), homes=defaultdict(list))
     for file in outline.files:
-        module = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         body = parse(course.reference(assignment) / file).body
         for name in dict.fromkeys(name for node in body for name in _defined(node)):
             if not name.startswith("_"):
-                outline.homes[name].append(module)
+                outline.homes[name].append(module_name(file))
         outline.classes.extend(
             node.name for node in body if isinstance(node, ast.ClassDef) and node.name[0] != "_"
         )

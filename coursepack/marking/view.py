@@ -79,15 +79,17 @@ def state(session: MarkingSession, team: ListedTeam, hide_names: bool) -> dict[s
     """What the page's script keeps up to date."""
     progress, teams = session.progress(), list(session.class_list().teams.values())
     name, listed = team.entry.name, {each.entry.name: each for each in teams}
+
+    def shown(owner: ListedTeam, column: str, value: str) -> str:
+        return owner.hide(value) if hide_names and column == COMMENT else value
+
     replaced = [
         {
             "team": other.key,
             "column": each.column,
             "source": each.source,
-            "saved": other.hide(each.saved)
-            if hide_names and each.column == COMMENT
-            else each.saved,
-            "now": other.hide(each.now) if hide_names and each.column == COMMENT else each.now,
+            "saved": shown(other, each.column, each.saved),
+            "now": shown(other, each.column, each.now),
         }
         for each in progress.replaced
         if (other := listed.get(each.submission))

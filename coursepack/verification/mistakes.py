@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
+from autograder.text import module_name
 from coursepack.course import Course
 from coursepack.generate.outline import DATA, parse
 from coursepack.system.files import read_files
@@ -22,7 +23,7 @@ def mistakes(course: Course, assignment: str) -> Iterator[str]:
         if is_used and not name.startswith(DATA) and not name.endswith((".py", ".md")):
             yield f"The solution uses {name}, which students will not have. Move it into {DATA}."
     for name in (name for name in code if not name.endswith("__main__.py")):
-        command = [sys.executable, "-B", "-c", IMPORT, name.removesuffix(".py").replace("/", ".")]
+        command = [sys.executable, "-B", "-c", IMPORT, module_name(name)]
         done = subprocess.run(
             command, cwd=course.starter(assignment), input="", capture_output=True, text=True
         )

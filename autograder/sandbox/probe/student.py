@@ -16,6 +16,7 @@ from typing import Any
 
 from autograder.sandbox.probe.console import FLOOD_BYTES, Console
 from autograder.sandbox.probe.crashes import InterfaceError, describe
+from autograder.text import module_name
 
 DEFINES = rb"^(?:[ \t]*class +|def +|(?=\w+ *(?::[^=\n]*)?=))%b\b"
 IMPORTS = rb"^[ \t]*(?:from|import) .*\b%b\b"
@@ -93,7 +94,7 @@ class StudentCode:
         `home` is tried first, but a student may have moved the thing to another file.
         """
         sources = {path: text for each in packages for path, text in self.sources(each).items()}
-        modules = {_module_name(path): text for path, text in sources.items()}
+        modules = {module_name(path): text for path, text in sources.items()}
         if not name:
             if not any(f"{module}.".startswith(f"{home}.") for module in modules):
                 raise InterfaceError(f"Could not find {home.replace('.', '/')}.py.")
@@ -124,7 +125,7 @@ class StudentCode:
             return not used, sources[path].count(b"raise NotImplementedError")
 
         for path in [*sorted(having(DEFINES, name), key=rank), *having(IMPORTS, name)]:
-            module = _module_name(path)
+            module = module_name(path)
             if module != f"{package}.__main__" and hasattr(self._import(module, name), name):
                 return getattr(sys.modules[module], name)
         classes = re.findall(rb"^class +(\w+)", b"\n".join(sources.values()), re.MULTILINE)
@@ -165,10 +166,6 @@ class StudentCode:
         sys.modules[name] = module = ModuleType(name)
         vars(module).update(trace.tb_frame.f_globals)
         return module
-
-
-def _module_name(path: str) -> str:
-    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 @contextlib.contextmanager

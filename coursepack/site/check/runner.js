@@ -47,7 +47,7 @@ export class Runner {
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.#worker.onerror = (event) => broken(event.message ?? "a file did not load");
     this.#worker.onmessage = ({ data }) => {
-      if (data.text?.startsWith("Checking") || quietMs > 0) quietMs = 0;
+      if (data.isChecking || quietMs > 0) quietMs = 0;
       if (data.text) this.progress(data.text, data.share);
       if (data.early) this.early(data.early);
       if (data.broken) broken(data.broken.slice(0, 200));

@@ -39,7 +39,7 @@ function takeSignals(python, poll) {
   python.setInterruptBuffer(Object.defineProperty({}, 0, { get, set() {} }));
 }
 
-async function download(path, onBytes = () => {}) {
+async function download(path, onBytes) {
   const response = await fetch(here(path));
   if (!response.ok) throw new Error(`${path}: ${response.status}`);
   const parts = [];
@@ -183,7 +183,7 @@ async function prepare({ zip: starter, bytes, hashSeeds }) {
     gradersSeconds: () => (performance.now() - probesMs) / 1000 / slowness,
     slowness: () => slowness,
     sayEarly: (early) => postMessage({ early }),
-    progress: (done, total, title) => say(`Checking: ${title}`, done / total),
+    progress: (done, total, title) => postMessage({ text: `Checking: ${title}`, share: done / total, isChecking: true }),
   });
   takeSignals(grader, beat);
   say("Reading the checks…", 0.75);
