@@ -1,5 +1,6 @@
 """The term's figures, as the pages' {{ ... }} name and word them."""
 
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -38,12 +39,17 @@ def filled_in(text: str, course: Course) -> str:
     """A rule's title or paragraph, with the figures that the site shows in it."""
     if "{{" not in text and "{%" not in text:
         return text
-    jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)
-    jinja.filters |= FILTERS
     try:
-        return jinja.from_string(text).render(page_names(course))
+        return _compiled(text).render(page_names(course))
     except (jinja2.TemplateError, TypeError):
         return text  # no reason to stop grading, and `build` names the line of a mistake
+
+
+@cache  # a build reads each rule several times
+def _compiled(text: str) -> jinja2.Template:
+    jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)
+    jinja.filters |= FILTERS
+    return jinja.from_string(text)
 
 
 def _by_key(figures: list[Any]) -> SimpleNamespace:

@@ -1,6 +1,7 @@
 """Packs the starter and Gradescope zips. The same sources always give the same bytes."""
 
 import dataclasses
+from functools import lru_cache
 
 from autograder.assignments import ASSIGNMENTS
 from autograder.settings import Settings
@@ -45,10 +46,15 @@ def _checks(course: Course, settings: Settings) -> bytes:
     checks = {path.name for path in (course.root / "autograder" / "checks").iterdir()}
     folders = [f"checks/{name}/" for name in checks - {settings.assignment}]
     folders += (f"{name}/" for name in others)
-    files["settings.json"] = settings.to_json().encode()
-    kept = {
-        f"autograder/{name}": data
+    kept = tuple(
+        (f"autograder/{name}", data)
         for name, data in files.items()
-        if not name.startswith((*GRADESCOPE_SCRIPTS, *folders))
-    }
-    return add_files(packages_zip(course.root / "autograder" / "requirements.txt"), kept)
+        if not name.startswith((*GRADESCOPE_SCRIPTS, "settings.json", *folders))
+    )
+    code = _packed(packages_zip(course.root / "autograder" / "requirements.txt"), kept)
+    return add_files(code, {"autograder/settings.json": settings.to_json().encode()})
+
+
+@lru_cache(maxsize=8)  # a build packs the same code for both editions and for Gradescope
+def _packed(packages: bytes, files: tuple[tuple[str, bytes], ...]) -> bytes:
+    return add_files(packages, dict(files))

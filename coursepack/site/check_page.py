@@ -5,7 +5,7 @@ from typing import Any
 
 import jinja2
 
-from autograder.assignments import assignment_of
+from autograder.assignments import ASSIGNMENTS, assignment_of
 from coursepack.course import Course
 from coursepack.generate.checks import points_by_task
 from coursepack.generate.settings import make_settings
@@ -14,6 +14,7 @@ from coursepack.site.npm import browser_files
 from coursepack.system.files import read_files
 
 OURS = Path(__file__).with_name("check")
+LARGE_FILES = ("pyodide.asm.wasm", "python_stdlib.zip")  # whose download the page shows
 
 
 def has_check_page(course: Course) -> bool:
@@ -46,10 +47,8 @@ def check_markup(course: Course, edition: Edition) -> str:
 
 
 def _describe(course: Course, name: str) -> dict[str, Any]:
-    assignment, starter = (
-        assignment_of(make_settings(course, name)),
-        read_files(course.starter(name)),
-    )
+    assignment = ASSIGNMENTS.get(name) or assignment_of(make_settings(course, name))
+    starter = read_files(course.starter(name))
     layout = assignment.layout
     # The editor suits work that is nothing but a few files of Python.
     asks_for_documents = any(
@@ -57,14 +56,13 @@ def _describe(course: Course, name: str) -> dict[str, Any]:
     )
     is_editable = starter.keys() == {*layout.files, "README.md"}
     is_editable &= not (assignment.has_diagram or asks_for_documents)
-    large = ("check/pyodide/pyodide.asm.wasm", "check/pyodide/python_stdlib.zip")
     return {
         "name": name,
         "title": course.config.assignments[name].title,
         "tasks": sorted(points_by_task(course, name)),
         "marks": [*(f"{package}/" for package in layout.packages), *layout.marks],
         "zip": f"../downloads/{name}-starter.zip",
-        "bytes": sum(check_files()[path].stat().st_size for path in large),
+        "bytes": sum(Path(browser_files(), "pyodide", name).stat().st_size for name in LARGE_FILES),
         "hashSeeds": assignment.hash_seeds,
         "starter": is_editable and {file: starter[file].decode() for file in layout.files},
     }
