@@ -31,6 +31,12 @@ def side_by_side(*jobs: Callable[[], Cost]) -> list[Cost]:
     ]
 
 
+def install_course_python(work: Path, course: Path) -> None:
+    """By a batch of one. Otherwise `grade` would use another Python, and a batch pay for this."""
+    shutil.copytree(course / "reference_solution/guessing_game", work / "first" / "sample")
+    measure(course, "coursepack", "batch", "guessing_game", work / "first", "--csv", work / "1.csv")
+
+
 def grading(work: Path, course: Path) -> list[bool]:
     (work / "test_bare.py").write_text("".join(f"def test_{n}():\n    pass\n" for n in range(20)))
     bare, small, large = side_by_side(
@@ -107,6 +113,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         copy_course(Course(Path.cwd()), work / "course")
+        install_course_python(work, work / "course")
         parts = [
             part
             for part in (grading, rebuilding, batches, whole_class, marking, browser)
