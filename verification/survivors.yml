@@ -59,6 +59,15 @@
     - "facility.py: self._connect(room, self._grid[level, row >> 1, column])"
     - "facility.py: self._connect(room, self._grid[level, row, column >> 1])"
 
+- why: For an even count of levels, setting or flipping the lowest bit adds one.
+  mutants:
+    - "facility.py: LEVELS: tuple[int, ...] = tuple(range(1, _LEVEL_COUNT | 1))"
+    - "facility.py: LEVELS: tuple[int, ...] = tuple(range(1, _LEVEL_COUNT ^ 1))"
+
+- why: No removed piece is moved, and one that leaves and enters its own room only changes its place in the room's list.
+  mutants:
+    - "piece.py: if self._is_active or room is not self._room:"
+
 - why: Every subclass defines these methods anyway.
   mutants:
     - "creatures.py: no @abstractmethod"
@@ -71,5 +80,6 @@
 
 - why: The board's spacing and line breaks are free (R20).
   mutants:
+    - "room.py: no @property"  # on `row`, which only decides where the board's lines break
     - "renderer.py: _CELL_WIDTH = 16"
     - "renderer.py: _CELL_WIDTH = 18"
