@@ -3,6 +3,7 @@
 Its games are then refereed by those, so a wrong figure costs its own rule and hides no other bug.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,6 +24,7 @@ from autograder.rotla.validation import reading
 ROLLS = range(2, 13)
 DUEL_ROLL = 10  # the Creature's roll: high enough that even a doubled bonus can tie with it
 LIMIT_TURNS = 40
+UNSEEN = 0.01  # the chance that no fall of the Sneaker has another fight to come
 Table = dict[int, tuple[int, int]]  # from an Adventurer's roll to Creatures removed, and damage
 
 
@@ -61,8 +63,12 @@ def duels(cases: Cases) -> list[GamePlan]:
     return plans(cases, "duels", scenes, 1)
 
 
-def gauntlets(cases: Cases) -> list[GamePlan]:
+def gauntlets(cases: Cases, term: Figures) -> list[GamePlan]:
     scenes = [["gauntlet", kind, attacking] for kind in ADVENTURERS for attacking in (True, False)]
+    # A Sneaker that fights on after it falls may avoid all those fights, so it falls again.
+    foes, avoids = 2 * term.creatures_of_each_kind, term.sneak_chance
+    one_fight = foes * (1 - avoids) * avoids ** (foes - 1) / (1 - avoids**foes)
+    scenes += [["gauntlet", "Sneaker", True]] * int(math.log(UNSEEN, one_fight))
     return plans(cases, "gauntlets", scenes, LIMIT_TURNS)
 
 
@@ -87,7 +93,7 @@ def measure(games: Games) -> Measurement:
             fights = play(duels(cases))
             with reading(fights):
                 measured |= from_duels(figures, fights)
-            falls, finds = play(gauntlets(cases)), play(hoards(cases))
+            falls, finds = play(gauntlets(cases, games.term)), play(hoards(cases))
             with reading(falls + finds):
                 measured |= from_limits(figures, falls, finds)
     except Crash as crash:

@@ -99,8 +99,8 @@ class RefereedGames:
             case "games":
                 return [batches.ordinary(cases, self.statistics)]
             case "duels":
-                scripts = own_figures.duels, own_figures.gauntlets, own_figures.hoards
-                return [script(cases) for script in scripts]
+                gauntlets = own_figures.gauntlets(cases, self._games.term)
+                return [own_figures.duels(cases), gauntlets, own_figures.hoards(cases)]
             case "melees":
                 return [batches.melees(cases)]
             case "tours":

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from autograder.rotla.figures import CENTRE, SPOTS, label
-from autograder.rotla.probe.changes import where
+from autograder.rotla.probe.changes import readable_totals, where
 from autograder.rotla.probe.stage import FIND, LOSE, MIDDLING, MISS, WIN, Rolls, Stage
 
 SPARE_TURNS = 8
@@ -51,9 +51,14 @@ def gauntlet(stage: Stage, kind: str, attacking: bool) -> Iterator[None]:
     stage.isolate(hero)
     yield
     recorder.load(fight, lambda: MISS)
-    while stage.active(kind):
+    while standing := stage.active(kind):
         corner = stage.isolate(hero)
-        stage.bar_exits(corner, stage.movable())
+        damage, _ = readable_totals(standing[0])
+        if attacking and damage == stage.figures.fatal_damage - 1:
+            # Shared between the exits, the Creatures may be too few to leave any to fight.
+            stage.place(stage.movable(), stage.map.exits[corner][0])
+        else:
+            stage.bar_exits(corner, stage.movable())
         yield
     yield from [None] * AFTERMATH
 
