@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.lateness import clock, seconds_after
 from autograder.report.results_json import from_results
+from autograder.text import first_few
 from coursepack.config.schema import Assignment
 from coursepack.config.times import TimeReader, show_time
 from coursepack.errors import CourseError
@@ -201,8 +202,7 @@ class MarkedClass:
         if waiting := list(
             dict.fromkeys(g.submission for g in grades if g.score is None and g.submission)
         ):
-            more = f" and {len(waiting) - 10} more" if len(waiting) > 10 else ""
-            yield f"there is no final score for {', '.join(waiting[:10])}{more}: see Grade Note"
+            yield f"there is no final score for {first_few(waiting, 10)}: see Grade Note"
         for name in sorted(self.changed):
             yield f"the files of {name} changed after they were marked"
         yield from (_replacement(each) for each in self.replaced if _is_suspect(each))

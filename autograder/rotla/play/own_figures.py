@@ -65,7 +65,9 @@ def duels(cases: Cases) -> list[GamePlan]:
 
 def gauntlets(cases: Cases, term: Figures) -> list[GamePlan]:
     scenes = [["gauntlet", kind, attacking] for kind in ADVENTURERS for attacking in (True, False)]
-    # A Sneaker that fights on after it falls may avoid all those fights, so it falls again.
+    # A Sneaker that wrongly fights on after it falls may avoid all those fights by chance. So it
+    # falls as often as it takes for that to be unlikely. Its foes are the Seekers and Blinkers,
+    # and `one_fight` is the chance that it fights just one of them, given that it fights any.
     foes, avoids = 2 * term.creatures_of_each_kind, term.sneak_chance
     one_fight = foes * (1 - avoids) * avoids ** (foes - 1) / (1 - avoids**foes)
     scenes += [["gauntlet", "Sneaker", True]] * int(math.log(UNSEEN, one_fight))
